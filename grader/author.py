@@ -1,0 +1,168 @@
+"""What an exercise's `exercise.py` is written with: a solution, its cases and its mistakes."""
+
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal, TypeVar
+
+from numpy.random import Generator
+
+from grader.formula import Formula
+
+__all__ = ["ANY", "Formula", "Generator", "Part", "Plot", "Values"]
+
+Values = tuple[Any, ...]
+"""Inputs or outputs, in the order of the part's `call` in the rubric."""
+
+ANY = -sys.float_info.max
+"""In a mistake's outputs, an element that matches any number."""
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Plot:
+    """A picture of one output on one practice case, for `grader check --html`.
+
+    curve     the output against the input `x`
+    history   the output against its index
+    boundary  the output is weights, a row per class, intercept first; drawn over the last two
+              columns of the input `x`, whose points are coloured by the input `labels`
+    labels    the output colours the points in the last two columns of the input `x`
+    """
+
+    kind: Literal["curve", "history", "boundary", "labels"]
+    output: str
+    x: str | None = None
+    labels: str | None = None
+
+
+@dataclass(frozen=True)
+class Case:
+    title: str
+    generate: Callable[[Generator], Any]
+    edge: bool = False
+    hidden: bool = False
+    weight: float = 1
+    plot: Plot | None = None
+
+
+@dataclass(frozen=True)
+class Mistake:
+    id: str
+    hint: str
+    variant: Callable[..., Any]
+    up_to_factor: bool
+
+
+@dataclass(frozen=True)
+class Measure:
+    name: str
+    compute: Callable[..., Any]
+    objective: bool
+    public: bool
+
+
+@dataclass(frozen=True)
+class Convention:
+    name: str
+    option: str
+    instead_of: str
+    convert: Callable[[Values, Values], tuple[Values, Values]]
+
+
+class Part:
+    """A solution function with its cases. Use it as `Part(function)` or as a decorator.
+
+    The solution takes the inputs in the order of the rubric's `call` and returns one value, or a
+    tuple of them. Values are numbers and arrays, with vectors one-dimensional.
+    """
+
+    def __init__(self, solution: Callable[..., Any]) -> None:
+        self.solution = solution
+        self.cases: list[Case] = []
+        self.mistakes: list[Mistake] = []
+        self.measures: dict[str, Measure] = {}
+        self.other_convention: Convention | None = None
+        self.probe_case: Case | None = None
+
+    def __call__(self, *inputs: Any) -> Any:
+        return self.solution(*inputs)
+
+    def case(
+        self,
+        title: str,
+        *,
+        edge: bool = False,
+        hidden: bool = False,
+        weight: float = 1,
+        plot: Plot | None = None,
+    ) -> Callable[[Function], Function]:
+        """Add a case: a function from a random `Generator` to a tuple of inputs.
+
+        An `edge` case earns points only once an ordinary case passes; mark as such every case
+        whose answer a constant could hit. A `hidden` case is in the graded draw alone. With
+        `weight=0` a failure is a note and costs nothing.
+        """
+
+        def add(generate: Function) -> Function:
+            self.cases.append(Case(title, generate, edge, hidden, weight, plot))
+            return generate
+
+        return add
+
+    def probe(self, generate: Function) -> Function:
+        """Set the small call that settles a student's conventions.
+
+        It should be one that only the right shapes and convention can pass. Without it, the
+        first ordinary practice case serves.
+        """
+        self.probe_case = Case("a first small call", generate)
+        return generate
+
+    def mistake(
+        self, id: str, hint: str, *, up_to_factor: bool = False
+    ) -> Callable[[Function], Function]:
+        """Add a wrong variant of the solution, named when a student matches it on every case.
+
+        Where the variant raises, the student's code must raise too. Several variants may share
+        an id. With `up_to_factor`, any positive multiple of the variant's output matches.
+        """
+
+        def add(variant: Function) -> Function:
+            self.mistakes.append(Mistake(id, hint, variant, up_to_factor))
+            return variant
+
+        return add
+
+    def measure(
+        self, output: str, name: str, *, objective: bool = False, public: bool = False
+    ) -> Callable[[Function], Function]:
+        """Judge an output by a property: a function of `(value, *inputs)` that returns numbers.
+
+        The tolerance then applies between the student's numbers and the solution's. An
+        `objective` is smooth and smallest at the solution's value, so a students' bundle can
+        judge it from stored numbers. Any other measure ships only if `public`, as its source,
+        which may use `np` and nothing else from outside itself.
+        """
+
+        def add(compute: Function) -> Function:
+            self.measures[output] = Measure(name, compute, objective, public)
+            return compute
+
+        return add
+
+    def convention(
+        self, name: str, option: str, *, instead_of: str
+    ) -> Callable[[Function], Function]:
+        """Declare the one other convention that the rubric may accept for this part.
+
+        The function takes the solution's `(inputs, outputs)` and returns both as they are under
+        `option`. Parts that use the same `name` are held to one option per submission.
+        """
+
+        def add(convert: Function) -> Function:
+            self.other_convention = Convention(name, option, instead_of, convert)
+            return convert
+
+        return add

@@ -1,0 +1,17 @@
+"""The errors that users see. Each message names the cause and the mend."""
+
+
+class GraderError(Exception):
+    """A wrong call, a bad file of the instructor's, or our own fault. Never a student's zero."""
+
+
+class RubricError(GraderError):
+    """The rubric or an exercise's code is at fault."""
+
+
+class UploadError(GraderError):
+    """A student's upload cannot be read, or is past a limit."""
+
+
+class RunnerError(GraderError):
+    """Student code could not be run, through no fault of its own."""

@@ -1,0 +1,160 @@
+"""Every key of `rubric.yaml`. The reader, the JSON Schema and the reference page share these."""
+
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct, field
+
+from grader.rubric.deadline import LatePolicy
+
+Language = Literal["python", "octave"]
+VectorShape = Literal["flat", "column", "matrix"]
+GradientForm = Literal["together", "second_function", "flag"]
+LANGUAGES: tuple[Language, ...] = ("python", "octave")
+
+NonNegative = Annotated[float, Meta(ge=0, le=1e9)]
+
+
+def _doc(text: str, **bounds: Any) -> Meta:
+    return Meta(description=text, **bounds)
+
+
+class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    pass
+
+
+class Tolerance(Section, kw_only=True):
+    """A value passes when |got − expected| ≤ atol + rtol·|expected|."""
+
+    rtol: Annotated[NonNegative | None, _doc("Relative part. At first 1e-6.")] = None
+    atol: Annotated[NonNegative | None, _doc("Absolute part. At first 1e-9.")] = None
+
+
+ToleranceSetting = Annotated[
+    NonNegative | Tolerance | None,
+    _doc("Overrides the tolerance above it. One number sets both parts; 0 means exact."),
+]
+
+
+class Limits(Section, kw_only=True):
+    """What one part may use, over all of its cases."""
+
+    cpu_seconds: Annotated[
+        Annotated[float, Meta(ge=0.05, le=3600)] | None, _doc("Processor time. At first 5.")
+    ] = None
+    memory_mb: Annotated[
+        Annotated[int, Meta(ge=64, le=1_000_000)] | None,
+        _doc("Memory on top of the interpreter's own, at least 64. At first 1024."),
+    ] = None
+
+
+class Accept(Section, kw_only=True):
+    """The ways of writing a function that earn full marks. The first of each list is preferred."""
+
+    names: Annotated[
+        Literal["any_style", "exact"],
+        _doc("`any_style` ignores case and underscores, and honours `also_called`."),
+    ] = "any_style"
+    argument_order: Annotated[
+        Literal["by_name", "fixed"], _doc("Python: `by_name` follows the parameters' names.")
+    ] = "by_name"
+    gradient: Annotated[
+        tuple[GradientForm, ...],
+        _doc("Python: where a gradient output may come from.", min_length=1),
+    ] = ("together", "second_function", "flag")
+    vectors: Annotated[
+        tuple[VectorShape, ...],
+        _doc("Python: vector inputs as (n,), as (n, 1), or as `np.matrix`.", min_length=1),
+    ] = ("flat", "column", "matrix")
+    synonyms: Annotated[
+        dict[str, list[str]], _doc("Other parameter names for an input; `*` is a wildcard.")
+    ] = {}
+    python: Annotated[
+        dict[str, list[str]], _doc("For each convention of the exercises, the options accepted.")
+    ] = {}
+    octave: Annotated[dict[str, list[str]], _doc("The same for Octave.")] = {}
+
+
+class OutputSpec(Section, kw_only=True):
+    """Settings for one output of a part."""
+
+    tolerance: ToleranceSetting = None
+    labels: Annotated[bool, _doc("The values are labels, and compare exactly.")] = False
+    share: Annotated[float, _doc("Weight among the part's outputs.", gt=0, le=1e9)] = 1
+    gradient_of: Annotated[str | None, _doc("The output whose gradient this is.")] = None
+    with_respect_to: Annotated[str | None, _doc("The input that the gradient is taken by.")] = None
+
+
+class LiteralCase(Section, kw_only=True):
+    """A case with fixed inputs. The solution gives its expected values."""
+
+    title: Annotated[str, _doc("What the case is aimed at.")]
+    inputs: Annotated[dict[str, Any], _doc("A number, a list or a list of rows for each input.")]
+    edge: Annotated[bool, _doc("Earns points only once an ordinary case passes.")] = False
+    hidden: Annotated[bool, _doc("In the graded draw alone.")] = False
+    weight: Annotated[NonNegative, _doc("Share of the part; 0 makes a failure a note.")] = 1
+
+
+class PartSpec(Section, kw_only=True):
+    """One function that students write."""
+
+    points: Annotated[NonNegative, _doc("What the part is worth.")]
+    call: Annotated[str, _doc("The signature, as in `[J, grad] = cost(theta, X, y)`.")]
+    function: Annotated[
+        str | None, _doc("Its name in `exercise.py`, if more than the case style differs.")
+    ] = None
+    builds_on: Annotated[list[str], _doc("Parts of this exercise that it may call.")] = []
+    tolerance: ToleranceSetting = None
+    limits: Annotated[Limits, _doc("Overrides the limits above it.")] = Limits()
+    outputs: Annotated[dict[str, OutputSpec], _doc("Settings by output name.")] = {}
+    cases: Annotated[list[LiteralCase], _doc("Cases besides those in `exercise.py`.")] = []
+    also_called: Annotated[list[str], _doc("Other names that students give the function.")] = []
+    handed_out_with: Annotated[
+        list[str],
+        _doc("A copy beside one of these functions, away from the other parts, earns nothing."),
+    ] = []
+    forbid: Annotated[
+        list[str], _doc("Functions or modules whose use is flagged for the instructor.")
+    ] = []
+
+
+class Settings(Section, kw_only=True):
+    """What `defaults` sets for the course, and an exercise may set for itself."""
+
+    tolerance: ToleranceSetting = None
+    limits: Annotated[Limits, _doc("Time and memory for each part.")] = Limits()
+    accept: Annotated[Accept | None, _doc("The conventions that earn full marks.")] = None
+    follow_through: Annotated[
+        bool | None, _doc("Credit a part that fails only through a failed helper. At first true.")
+    ] = None
+    late: Annotated[LatePolicy | None, _doc("What lateness costs.")] = None
+
+
+class ExerciseSpec(Settings, kw_only=True):
+    """A set of parts that is handed in together."""
+
+    parts: Annotated[dict[str, PartSpec], _doc("The parts, by function name.", min_length=1)]
+    title: Annotated[str | None, _doc("Shown to students.")] = None
+    folder: Annotated[str | None, _doc("Its files. At first `exercises/<name>`.")] = None
+    supplied: Annotated[
+        list[str], _doc("Files that students are given. They replace a student's copies.")
+    ] = []
+    stand_ins: Annotated[
+        list[str], _doc("Helper files that are used only where an upload lacks them.")
+    ] = []
+    due: Annotated[str | None, _doc("The deadline, as in `2027-03-01 23:59`.")] = None
+
+
+class Rubric(Section, kw_only=True):
+    """A course."""
+
+    format: Annotated[Literal[1], _doc("The version of this file's format.")] = 1
+    title: Annotated[str, _doc("The course's name.")] = "Course"
+    timezone: Annotated[
+        str | None, _doc("The zone of times that name none, as in `Europe/Paris`.")
+    ] = None
+    defaults: Annotated[Settings, _doc("Settings for every exercise.")] = field(
+        default_factory=Settings
+    )
+    exercises: Annotated[
+        dict[str, ExerciseSpec], _doc("The exercises. The first is the default.", min_length=1)
+    ]

@@ -1,0 +1,67 @@
+"""A Result as one self-contained page, and the frame and style that every other page shares."""
+
+from collections.abc import Sequence
+from functools import cache
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+import jinja2
+from markupsafe import Markup
+
+from grader.reports import wording
+from grader.reports.text import points, printable, printable_lines
+from grader.result import Figure, Result
+
+if TYPE_CHECKING:
+    from grader.reports.figures import Panel
+
+STYLE = files("grader.reports").joinpath("templates/style.css").read_text(encoding="utf-8")
+
+
+def render(result: Result, remarks: Sequence[str] = ()) -> str:
+    """The whole page. `remarks` are lines that go under the total, such as a late penalty."""
+    return _template("result.html").render(result=result, remarks=remarks)
+
+
+def render_parts(result: Result) -> str:
+    """The upload's problem and each part, escaped, for a page that carries `STYLE`."""
+    return _template("parts.html").render(result=result)
+
+
+@cache
+def environment(package: str) -> jinja2.Environment:
+    """Templates from the package's `templates` folder, which may extend "base.html".
+
+    That has the blocks `title`, `head` and `content`. Values are escaped and their control
+    characters made visible. The filters `points` and `printable` are there.
+    """
+    templates = jinja2.Environment(
+        loader=jinja2.ChoiceLoader(
+            [jinja2.PackageLoader(package), jinja2.PackageLoader("grader.reports")]
+        ),
+        autoescape=True,
+        finalize=_visible,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(points=points, printable=printable)
+    templates.globals.update(style=Markup(STYLE), wording=wording, panels=_panels)
+    return templates
+
+
+def _template(name: str) -> jinja2.Template:
+    return environment("grader.reports").get_template(name)
+
+
+def _visible(value: object) -> object:
+    if isinstance(value, str) and not isinstance(value, Markup) and not value.isprintable():
+        return "\n".join(printable_lines(value))
+    return value
+
+
+def _panels(figure: Figure) -> "list[Panel]":
+    from grader.reports.figures import panels
+
+    return panels(figure)

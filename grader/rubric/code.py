@@ -1,0 +1,71 @@
+"""Importing an exercise's `exercise.py`, and finding each part's function in it."""
+
+import hashlib
+import importlib
+import importlib.machinery
+import importlib.util
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from grader import author
+from grader.errors import RubricError
+from grader.rubric.model import Exercise, Part
+from grader.rubric.wording import did_you_mean, plain
+
+CODE_FILE = "exercise.py"
+PRIVATE_PREFIX = "_grader_course_"
+
+
+@contextmanager
+def blamed_on_author(exercise: Exercise, doing: str) -> Iterator[None]:
+    """Turn any failure of the instructor's code into an error with their file and line."""
+    try:
+        yield
+    except RubricError:
+        raise
+    except Exception as error:
+        places = [(f.filename, f.lineno) for f in traceback.extract_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+        own = [
+            f"{f}:{line}" for f, line in places if Path(f).is_relative_to(exercise.folder.parent)
+        ]
+        place = own[-1] if own else exercise.folder / CODE_FILE
+        raise RubricError(f"{place}: {doing} raised {type(error).__name__}: {error}") from error
+
+
+def load_parts(exercise: Exercise) -> dict[str, author.Part]:
+    module = _import(exercise)
+    return {name: _find(module, exercise, part) for name, part in exercise.parts.items()}
+
+
+def _import(exercise: Exercise) -> ModuleType:
+    """The folder above the exercise becomes a package, so that exercises can share code."""
+    if not (exercise.folder / CODE_FILE).is_file():
+        place = next(iter(exercise.parts.values())).place
+        raise RubricError(f"{place}: there is no {CODE_FILE} in {exercise.folder}.")
+    root = exercise.folder.parent
+    package = PRIVATE_PREFIX + hashlib.sha256(bytes(root)).hexdigest()[:12]
+    if package not in sys.modules:
+        spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
+        spec.submodule_search_locations = [str(root)]
+        sys.modules[package] = importlib.util.module_from_spec(spec)
+    with blamed_on_author(exercise, "loading the exercise"):
+        return importlib.import_module(f"{package}.{exercise.folder.name}.{Path(CODE_FILE).stem}")
+
+
+def _find(module: ModuleType, exercise: Exercise, part: Part) -> author.Part:
+    wanted = part.spec.function or part.name
+    functions = {name: value for name, value in vars(module).items() if callable(value)}
+    matches = [value for name, value in functions.items() if plain(name) == plain(wanted)]
+    if not matches:
+        parts = [name for name, value in functions.items() if isinstance(value, author.Part)]
+        raise RubricError(
+            f'{part.place}: there is no function "{wanted}" in {exercise.folder / CODE_FILE}. '
+            + did_you_mean(wanted, parts or functions)
+        )
+    return next((m for m in matches if isinstance(m, author.Part)), author.Part(matches[0]))

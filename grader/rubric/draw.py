@@ -1,0 +1,209 @@
+"""Drawing a part's cases from a seed, and running the solution and the mistakes on them."""
+
+import copy
+import functools
+import hashlib
+import inspect
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from grader import author
+from grader.errors import RubricError
+from grader.formula import Formula
+from grader.rubric.code import PRIVATE_PREFIX, blamed_on_author, load_parts
+from grader.rubric.key import Array, CaseKey, Draw, Input, MistakeKey, PartKey, Property
+from grader.rubric.model import Exercise, Part
+from grader.rubric.wording import did_you_mean
+
+
+class CodeAnswers:
+    """Answers worked out by the exercises' own code."""
+
+    def __init__(self, exercises: Iterable[Exercise]) -> None:
+        self._parts = {
+            (exercise.name, name): _Drawer(exercise, exercise.parts[name], code)
+            for exercise in exercises
+            for name, code in load_parts(exercise).items()
+        }
+
+    def code(self, exercise: Exercise, part: Part) -> author.Part:
+        return self._parts[exercise.name, part.name].code
+
+    def key(self, exercise: Exercise, part: Part, seed: int | None) -> PartKey:
+        return self._parts[exercise.name, part.name].key(seed)
+
+    def description(self, exercise: Exercise, part: Part) -> str:
+        return inspect.getdoc(self.code(exercise, part).solution) or ""
+
+    def secret_paths(self) -> list[Path]:
+        """The exercises' folders, and every installed package that a solution is defined in."""
+        paths = {drawer.exercise.folder for drawer in self._parts.values()}
+        for drawer in self._parts.values():
+            package = str(getattr(drawer.code.solution, "__module__", "")).partition(".")[0]
+            shared = package in ("numpy", "scipy") or package in sys.stdlib_module_names
+            file = getattr(sys.modules.get(package), "__file__", None)
+            if file and not shared and not package.startswith(PRIVATE_PREFIX):
+                path = Path(file).resolve()
+                paths.add(path.parent if path.stem == "__init__" else path)
+        return sorted(paths)
+
+
+class _Drawer:
+    def __init__(self, exercise: Exercise, part: Part, code: author.Part) -> None:
+        self.exercise, self.part, self.code = exercise, part, code
+        self.key = functools.lru_cache(maxsize=4)(self._key)
+        self.cases = code.cases + [
+            author.Case(
+                literal.title,
+                functools.partial(_literal, [literal.inputs[name] for name in part.inputs]),
+                literal.edge,
+                literal.hidden,
+                literal.weight,
+            )
+            for literal in part.spec.cases
+        ]
+        ordinary = [
+            case for case in self.cases if case.weight and not case.edge and not case.hidden
+        ]
+        if not ordinary:
+            raise self._fault("needs a case that is not an edge case, hidden or a note")
+        self.probe = code.probe_case or ordinary[0]
+        self._check_names()
+
+    def _fault(self, cause: str) -> RubricError:
+        return RubricError(f'{self.part.place}: part "{self.part.name}" {cause.rstrip(".")}.')
+
+    def _check_names(self) -> None:
+        titles = [case.title for case in self.cases]
+        for title in titles:
+            if titles.count(title) > 1:
+                raise self._fault(f'has two cases titled "{title}"')
+        outputs = [output.name for output in self.part.outputs]
+        plots = [case.plot for case in self.cases if case.plot]
+        for name in [*self.code.measures, *(plot.output for plot in plots)]:
+            if name not in outputs:
+                raise self._fault(f'has no output "{name}". {did_you_mean(name, outputs)}')
+        for given in (each for plot in plots for each in (plot.x, plot.labels)):
+            if given and given not in self.part.inputs:
+                raise self._fault(f'has no input "{given}" to plot')
+        if convention := self.code.other_convention:
+            options = (convention.instead_of, convention.option)
+            for accepted in (self.exercise.accept.python, self.exercise.accept.octave):
+                for option in set(accepted.get(convention.name, ())) - set(options):
+                    raise self._fault(
+                        f'knows no option "{option}". {did_you_mean(option, options)}'
+                    )
+
+    def _key(self, seed: int | None) -> PartKey:
+        cases = [self._case(c, seed) for c in self.cases if seed is not None or not c.hidden]
+        probe = self._case(self.probe, None)
+        mistakes = functools.cache(lambda: [self._mistake(m, cases) for m in self.code.mistakes])
+        own = Draw(cases, probe, mistakes)
+        convention = self.code.other_convention
+        if convention is None:
+            return PartKey(None, {"": own})
+        draws = {convention.instead_of: own, convention.option: self._converted(own, convention)}
+        return PartKey(convention.name, draws)
+
+    def _case(self, case: author.Case, seed: int | None) -> CaseKey:
+        # Hashed, so that a case's inputs say nothing of the seed or of another case.
+        label = repr((seed, self.exercise.name, self.part.name, case.title))
+        rng = np.random.default_rng(int.from_bytes(hashlib.sha256(label.encode()).digest()))
+        with blamed_on_author(self.exercise, f'case "{case.title}" of {self.part.name}'):
+            drawn = case.generate(rng)
+            inputs = _inputs(drawn if isinstance(drawn, tuple) else (drawn,))
+            if len(inputs) != len(self.part.inputs):
+                raise self._fault(
+                    f'is called as {self.part.call}, but case "{case.title}" has {len(inputs)} inputs'
+                )
+            expected = self._outputs(self.code.solution, inputs)
+            properties = {
+                output.name: _property(self.code.measures[output.name], value, inputs)
+                for output, value in zip(self.part.outputs, expected, strict=True)
+                if output.name in self.code.measures
+            }
+        if not all(
+            np.isfinite(value).all()
+            for value in (*expected, *(p.expected for p in properties.values()))
+        ):
+            raise self._fault(f'has a solution that gives NaN or Inf on case "{case.title}"')
+        return CaseKey(case.title, case.edge, case.weight, inputs, expected, properties, case.plot)
+
+    def _outputs(
+        self, function: Callable[..., Any], inputs: tuple[Input, ...]
+    ) -> tuple[Array, ...]:
+        with np.errstate(all="ignore"):
+            returned = function(*copy.deepcopy(inputs))
+        values = returned if isinstance(returned, tuple) else (returned,)
+        if len(values) != len(self.part.outputs):
+            raise self._fault(
+                f"has {len(self.part.outputs)} outputs, but {function.__name__} returns {len(values)}"
+            )
+        return _arrays(values)
+
+    def _mistake(self, mistake: author.Mistake, cases: list[CaseKey]) -> MistakeKey:
+        outputs: list[tuple[Array, ...] | None] = []
+        for case in cases:
+            try:
+                outputs.append(self._outputs(mistake.variant, case.inputs))
+            except RubricError:
+                raise
+            except Exception:
+                outputs.append(None)
+        return MistakeKey(mistake.id, mistake.hint, mistake.up_to_factor, outputs)
+
+    def _converted(self, own: Draw, convention: author.Convention) -> Draw:
+        def convert(case: CaseKey, outputs: tuple[Array, ...]) -> CaseKey:
+            with blamed_on_author(self.exercise, f'convention "{convention.name}"'):
+                inputs, converted = convention.convert(*copy.deepcopy((case.inputs, outputs)))
+            return replace(case, inputs=_inputs(inputs), expected=_arrays(converted))
+
+        def convert_mistake(mistake: MistakeKey) -> MistakeKey:
+            pairs = zip(own.cases, mistake.outputs, strict=True)
+            return replace(mistake, outputs=[o and convert(case, o).expected for case, o in pairs])
+
+        return Draw(
+            [convert(case, case.expected) for case in own.cases],
+            convert(own.probe, own.probe.expected),
+            functools.cache(lambda: [convert_mistake(each) for each in own.mistakes()]),
+        )
+
+
+def _literal(values: list[Any], _: np.random.Generator) -> author.Values:
+    """Text in a literal case is a formula in x."""
+    return tuple(
+        Formula(v) if isinstance(v, str) else np.array(v, float) if isinstance(v, list) else v
+        for v in values
+    )
+
+
+def _inputs(values: author.Values) -> tuple[Input, ...]:
+    return tuple(_input(value) for value in values)
+
+
+def _input(value: Any) -> Input:
+    if isinstance(value, Formula):
+        return value
+    array = np.asarray(value)
+    if array.dtype.kind not in "biuf":
+        raise TypeError(f"an input must be real numbers or a Formula, not {type(value).__name__}")
+    converted: Any = array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
+    return converted if converted.ndim else converted.item()  # type: ignore[no-any-return]
+
+
+def _arrays(values: author.Values) -> tuple[Array, ...]:
+    arrays = (np.asarray(value) for value in values)
+    return tuple(array if array.dtype.kind == "c" else array.astype(np.float64) for array in arrays)
+
+
+def _property(measure: author.Measure, expected: Array, inputs: tuple[Input, ...]) -> Property:
+    def of(value: Array) -> Array:
+        with np.errstate(all="ignore"):
+            return np.asarray(measure.compute(value.copy(), *copy.deepcopy(inputs)), np.float64)
+
+    return Property(measure.name, of, of(expected), measure.objective)

@@ -1,0 +1,154 @@
+"""A rubric file to a `Course`: defaults filled in, and names checked against each other."""
+
+import graphlib
+import re
+from collections.abc import Collection
+from pathlib import Path
+from typing import TypeVar
+
+from grader.rubric.deadline import parse_deadline
+from grader.rubric.model import Answers, Course, Exercise, Output, Part
+from grader.rubric.reader import KeyPath, RubricFile
+from grader.rubric.schema import Accept, ExerciseSpec, OutputSpec, Tolerance
+from grader.rubric.wording import did_you_mean
+
+T = TypeVar("T")
+
+RUBRIC_NAME = "rubric.yaml"
+_PACKAGE = Path(__file__).resolve().parents[1]
+# A wheel carries the course inside the package; a checkout has it at the top.
+BUILT_IN = _PACKAGE / "builtin" if (_PACKAGE / "builtin").is_dir() else _PACKAGE.parent
+
+_NAME = r"[A-Za-z]\w*"
+_CALL = re.compile(
+    rf"\s*(?:\[(?P<many>[\w\s,]+)\]|(?P<few>[\w\s,]+))\s*=\s*(?P<name>{_NAME})\s*"
+    r"\((?P<inputs>[\w\s,]*)\)\s*",
+    re.ASCII,
+)
+
+
+def find_rubric(start: Path) -> Path | None:
+    """The nearest rubric at or above a folder. A rubric brings code, so never search an upload."""
+    start = start.resolve()
+    return next(
+        (f / RUBRIC_NAME for f in (start, *start.parents) if (f / RUBRIC_NAME).is_file()), None
+    )
+
+
+def load_course(path: Path | str | None = None) -> Course:
+    """The course in a rubric file or its folder; without one, the built-in course."""
+    path = BUILT_IN if path is None else Path(path)
+    file = RubricFile(path / RUBRIC_NAME if path.is_dir() else path)
+    rubric = file.rubric
+    exercises = {name: _exercise(file, name, spec) for name, spec in rubric.exercises.items()}
+    return Course(
+        rubric.title, rubric.timezone, file.path.resolve(), exercises, _answers(file, exercises)
+    )
+
+
+def _answers(file: RubricFile, exercises: dict[str, Exercise]) -> Answers:
+    from grader.rubric.draw import CodeAnswers
+
+    return CodeAnswers(exercises.values())
+
+
+def _exercise(file: RubricFile, name: str, spec: ExerciseSpec) -> Exercise:
+    keys = ("exercises", name)
+    defaults = file.rubric.defaults
+    if not re.fullmatch(r"\w[\w.-]*", name):
+        file.fail(keys, f'the exercise name "{name}" may hold only letters, digits, ".", "-", "_".')
+    parts = {part: _part(file, (*keys, "parts", part), spec) for part in spec.parts}
+    try:
+        graphlib.TopologicalSorter({n: p.spec.builds_on for n, p in parts.items()}).prepare()
+    except graphlib.CycleError as error:
+        cycle = error.args[1]
+        file.fail(
+            (*keys, "parts", cycle[0], "builds_on"),
+            f"parts build on each other in a cycle: {' -> '.join(cycle)}.",
+        )
+    try:
+        due = parse_deadline(spec.due, file.rubric.timezone) if spec.due else None
+    except ValueError as error:
+        file.fail((*keys, "due"), f"{str(error).rstrip('.')}.")
+    return Exercise(
+        name=name,
+        title=spec.title or name,
+        folder=_locate(file, (*keys, "folder"), spec.folder or f"exercises/{name}"),
+        parts=parts,
+        accept=spec.accept or defaults.accept or Accept(),
+        follow_through=_first(spec.follow_through, defaults.follow_through, otherwise=True),
+        supplied=tuple(_locate(file, (*keys, "supplied"), each) for each in spec.supplied),
+        stand_ins=tuple(_locate(file, (*keys, "stand_ins"), each) for each in spec.stand_ins),
+        due=due,
+        late=spec.late or defaults.late,
+    )
+
+
+def _locate(file: RubricFile, keys: KeyPath, relative: str) -> Path:
+    """Beside the rubric, or else in the built-in course, so that a copied rubric still works."""
+    for root in (file.path.parent, BUILT_IN, _PACKAGE.parent):
+        if (root / relative).exists():
+            return (root / relative).resolve()
+    file.fail(keys, f'there is no "{relative}" beside the rubric.')
+
+
+def _part(file: RubricFile, keys: KeyPath, exercise: ExerciseSpec) -> Part:
+    name = keys[-1]
+    spec = exercise.parts[name]
+    call = _CALL.fullmatch(spec.call)
+    if not call:
+        file.fail((*keys, "call"), f'write the call as in "[a, b] = {name}(x, y)".')
+    if call["name"] != name:
+        file.fail((*keys, "call"), f'the part is "{name}", but its call is to "{call["name"]}".')
+    inputs = tuple(re.findall(r"\w+", call["inputs"]))
+    outputs = re.findall(r"\w+", call["many"] or call["few"])
+    if not outputs or len(set(inputs)) < len(inputs) or len(set(outputs)) < len(outputs):
+        file.fail((*keys, "call"), "a call needs an output, and no name twice on one side.")
+
+    def known(value: str | None, among: Collection[str], what: str, *place: str) -> None:
+        if value is not None and value not in among:
+            file.fail((*keys, *place), f'"{value}" is not {what}. {did_you_mean(value, among)}')
+
+    for helper in spec.builds_on:
+        known(helper, exercise.parts, "a part of this exercise", "builds_on")
+    for output, settings in spec.outputs.items():
+        known(output, outputs, f"an output of {name}", "outputs", output)
+        known(settings.gradient_of, outputs, f"an output of {name}", "outputs", output)
+        known(settings.with_respect_to, inputs, f"an input of {name}", "outputs", output)
+    for case in spec.cases:
+        if set(case.inputs) != set(inputs):
+            file.fail(
+                (*keys, "cases"), f'case "{case.title}" needs the inputs {", ".join(inputs)}.'
+            )
+
+    layers = (spec, exercise, file.rubric.defaults)
+    tolerances = [layer.tolerance for layer in layers]
+    return Part(
+        name=name,
+        spec=spec,
+        inputs=inputs,
+        outputs=tuple(_output(o, spec.outputs.get(o, OutputSpec()), tolerances) for o in outputs),
+        cpu_seconds=_first(*(layer.limits.cpu_seconds for layer in layers), otherwise=5.0),
+        memory_mb=_first(*(layer.limits.memory_mb for layer in layers), otherwise=1024),
+        place=file.place(keys),
+    )
+
+
+def _output(name: str, spec: OutputSpec, above: list[float | Tolerance | None]) -> Output:
+    layers = [
+        each if isinstance(each, Tolerance) else Tolerance(rtol=each, atol=each)
+        for each in (0.0 if spec.labels else spec.tolerance, *above)
+    ]
+    return Output(
+        name=name,
+        rtol=_first(*(layer.rtol for layer in layers), otherwise=1e-6),
+        atol=_first(*(layer.atol for layer in layers), otherwise=1e-9),
+        labels=spec.labels,
+        share=spec.share,
+        gradient_of=spec.gradient_of,
+        with_respect_to=spec.with_respect_to,
+    )
+
+
+def _first(*settings: T | None, otherwise: T) -> T:
+    return next((setting for setting in settings if setting is not None), otherwise)

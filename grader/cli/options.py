@@ -13,5 +13,23 @@ def add_rubric(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def add_exercise(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--exercise", metavar="E", help="the exercise (default: the first)")
+def add_exercise(parser: argparse.ArgumentParser, default: str = "the first") -> None:
+    parser.add_argument("--exercise", metavar="E", help=f"the exercise (default: {default})")
+
+
+def rubric_for(chosen: Path | None) -> Path | None:
+    """`--rubric`, else the nearest at or above the current folder; None for the built-in course.
+
+    A rubric brings code that runs unconfined, so none is looked for from a path that the user
+    names: that may be a stranger's upload, even when it lies inside the user's own course.
+    """
+    from grader.rubric import find_rubric
+
+    return chosen or find_rubric(Path.cwd())
+
+
+def exercise_for(path: Path, chosen: str | None) -> str | None:
+    """`--exercise`, else the one that `grader start` recorded there; None for the first."""
+    from grader.engine.start import marked_exercise
+
+    return chosen or marked_exercise(path)

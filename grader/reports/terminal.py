@@ -60,7 +60,8 @@ def render(result: Result, colour: bool = False, *, encoding: str = "utf-8") -> 
 def render_part(part: PartResult, result: Result) -> str:
     """One part of the result, without colour."""
     pen = _Pen(colour=False, encoding="utf-8")
-    return "\n".join([*_heading(part, result, pen), *_details(part, result, pen)])
+    problem = pen.wrap(result.problem, indent="  ")
+    return "\n".join([*_heading(part, result, pen), *problem, *_details(part, result, pen)])
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,109 @@
+"""`grader check`: run a student's work on the practice draw."""
+
+import argparse
+import sys
+import time
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.cli import options
+from grader.errors import GraderError, UploadError
+
+if TYPE_CHECKING:
+    from grader.engine import Grader
+    from grader.result import Result
+
+_CLEAR_SCREEN = "\x1b[H\x1b[2J"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="PATH",
+        help="a folder, file, zip or notebook (default: the current folder)",
+    )
+    options.add_exercise(parser, default="the one that was started there, or else the first")
+    options.add_rubric(parser)
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+    parser.add_argument(
+        "--html", type=Path, metavar="FILE", help="also write a page, with plots of your results"
+    )
+    parser.add_argument("--watch", action="store_true", help="check again on each save")
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.engine import Grader
+    from grader.rubric import load_course
+
+    if not args.path.exists():
+        raise GraderError(f"There is no file or folder {args.path}.")
+    if args.html:
+        _refuse_bad_page(args.html)
+    course = load_course(options.rubric_for(args.rubric))
+    exercise = course.exercise(options.exercise_for(args.path, args.exercise)).name
+    with Grader(course) as grader:
+        if args.watch:
+            _watch(grader, exercise, args)
+        result = _check(grader, exercise, args)
+        _report(result, args)
+    if not result.graded:
+        return 2
+    return 0 if result.full_marks else 1
+
+
+def _refuse_bad_page(page: Path) -> None:
+    # `grader check --html sigmoid.py` is an easy slip, and must not cost anybody their work.
+    if page.exists() and (page.is_dir() or page.suffix.lower() not in (".html", ".htm")):
+        raise GraderError(
+            f"--html would replace {page}. Give it the page's name, as in --html report.html."
+        )
+    if not page.parent.is_dir():
+        raise GraderError(f"There is no folder {page.parent} to write the page in.")
+
+
+def _check(grader: "Grader", exercise: str, args: argparse.Namespace) -> "Result":
+    from grader.rubric.model import SUFFIXES
+    from grader.submission import read_upload
+
+    try:
+        upload = read_upload(args.path)
+    except UploadError:
+        # The engine turns the refusal into a Result.
+        return grader.check(args.path, exercise)
+    # The host starts while the cases are drawn.
+    is_octave = [name.endswith(SUFFIXES["octave"]) for name in upload.files]
+    grader.warm_up("octave" if 2 * sum(is_octave) > len(is_octave) else "python")
+    return grader.check(upload, exercise, figures=bool(args.html))
+
+
+def _report(result: "Result", args: argparse.Namespace) -> None:
+    from grader.files import write_atomically
+    from grader.reports import terminal
+
+    if args.json:
+        # Bytes, because JSON is UTF-8 whatever the terminal's encoding.
+        sys.stdout.buffer.write(result.to_json().encode() + b"\n")
+        sys.stdout.flush()
+    else:
+        terminal.show(result)
+    if args.html:
+        from grader.reports import page
+
+        write_atomically(args.html, page.render(result))
+        print(f"Wrote {args.html}", file=sys.stderr)
+
+
+def _watch(grader: "Grader", exercise: str, args: argparse.Namespace) -> None:
+    from grader.cli.saves import saves
+    from grader.reports.terminal import is_screen
+
+    for _ in saves(args.path):
+        result = _check(grader, exercise, args)
+        if is_screen(sys.stdout) and not args.json:
+            print(_CLEAR_SCREEN, end="")
+        _report(result, args)
+        checked_at = time.strftime("%H:%M:%S")
+        print(f"\nChecked at {checked_at}. Save to check again; Ctrl-C stops.\n", file=sys.stderr)

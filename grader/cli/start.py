@@ -1,0 +1,55 @@
+"""`grader start`: write an exercise's handout and starter files."""
+
+import argparse
+import os
+import shlex
+import subprocess
+import textwrap
+from pathlib import Path
+
+from grader.cli import options
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("folder", type=Path, metavar="DIR", help="the folder to work in")
+    parser.add_argument(
+        "--language",
+        required=True,
+        type=str.lower,
+        choices=("python", "octave"),
+        help="the language that you will write",
+    )
+    options.add_exercise(parser, default="the folder's own, or else the first")
+    options.add_rubric(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.engine.start import MARKER, folder_files, write_missing
+    from grader.rubric import find_rubric, load_course
+
+    course = load_course(options.rubric_for(args.rubric))
+    files = folder_files(args.folder, args.language, args.exercise, course)
+    written = {path.name for path in write_missing(args.folder, files)}
+    names = [name for name in files if name != MARKER]
+    _list("Wrote", [name for name in names if name in written])
+    _list("Kept your", [name for name in names if name not in written])
+
+    check = ["grader", "check"]
+    if course.path != (find_rubric(args.folder) or load_course().path):
+        check += ["--rubric", str(course.path)]
+    print("\nRead handout.md and fill in the functions. To see how you are doing:\n")
+    if not args.folder.samefile("."):
+        print(_as_typed(["cd", str(args.folder)]))
+    print(_as_typed(check))
+    if args.language == "octave":
+        print("\nAt the Octave prompt, `check` does the same as `grader check`.")
+    return 0
+
+
+def _list(verb: str, names: list[str]) -> None:
+    if names:
+        print(textwrap.fill(f"{verb} {', '.join(names)}", 80, subsequent_indent="  "))
+
+
+def _as_typed(words: list[str]) -> str:
+    return "  " + (subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words))

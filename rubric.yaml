@@ -35,6 +35,7 @@ exercises:
   logistic:
     title: Logistic regression
     supplied: [exercises/supplied/fmincg.m, reference/optimize.py]
+    stand_ins: [exercises/supplied/utils.py]
     parts:
       sigmoid:
         points: 10

@@ -1,0 +1,1 @@
+"""Data, parts and mistakes that more than one exercise uses."""

@@ -1,0 +1,84 @@
+"""Small random problems on which every sound solution agrees to many digits."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from grader.author import Generator
+from reference import Labels, Matrix, Vector, add_ones
+
+LARGEST_Z = 3
+"""Up to here, an epsilon of 1e-8 inside a logarithm moves a cost by less than the tolerance."""
+
+
+def between(rng: Generator, low: float, high: float) -> float:
+    """A setting such as alpha or lambda, short enough to read."""
+    return round(rng.uniform(low, high), 3)
+
+
+def any_size(rng: Generator) -> tuple[int, int]:
+    """Rows and columns for a hidden case, unlike those of any practice case."""
+    return int(rng.integers(41, 60)), int(rng.integers(8, 11))
+
+
+def features(rng: Generator, m: int, n: int) -> Matrix:
+    """(m, n): the ones column, then features between −2 and 2."""
+    return add_ones(rng.uniform(-2, 2, (m, n - 1)).round(3))
+
+
+def weights(rng: Generator, n: int) -> Vector:
+    """n weights of either sign. None is near 0, so mistreating any one of them shows."""
+    return (rng.choice([-1, 1], n) * rng.uniform(0.5, 1.5, n)).round(4)
+
+
+def moderate_weights(rng: Generator, X: Matrix, largest_z: float = LARGEST_Z) -> Vector:
+    """Weights for which no |θᵀx| is far above `largest_z`."""
+    theta = weights(rng, X.shape[1])
+    scale: float = min(1, largest_z / np.abs(X @ theta).max())
+    return (theta * scale).round(4)
+
+
+def noisy_labels(rng: Generator, X: Matrix) -> Labels:
+    """Ones for the 40% of the rows that score highest under a hidden, noisy rule."""
+    score = X @ moderate_weights(rng, X) + rng.normal(size=len(X))
+    return (score >= np.quantile(score, 0.6)).astype(np.int64)
+
+
+def logistic_problem(rng: Generator, m: int, n: int) -> tuple[Vector, Matrix, Labels]:
+    """theta, X and y, in the order of the logistic cost's arguments."""
+    X = features(rng, m, n)
+    return moderate_weights(rng, X), X, noisy_labels(rng, X)
+
+
+def linear_problem(rng: Generator, m: int, n: int) -> tuple[Matrix, Vector, Vector]:
+    """X, y and a theta that fits them badly, in the order of the linear cost's arguments."""
+    X = features(rng, m, n)
+    y = X @ weights(rng, n) + rng.normal(scale=0.5, size=m)
+    return X, y.round(3), weights(rng, n)
+
+
+def rows_scoring(rng: Generator, theta: Vector, scores: Vector) -> Matrix:
+    """Rows x, with the ones column, for which θᵀx is each of `scores` to about 1e-4."""
+    X = features(rng, len(scores), len(theta))
+    X[:, -1] = (scores - X[:, :-1] @ theta[:-1]) / theta[-1]
+    return X.round(4)
+
+
+def either_side(rng: Generator, pairs: int, nearest: float, farthest: float) -> Vector:
+    """Shuffled pairs ±d, dense near 0, so that any misplaced threshold mislabels some of them."""
+    distances = np.geomspace(nearest, farthest, pairs)
+    return rng.permutation(np.concatenate([distances, -distances]))
+
+
+def clusters(rng: Generator, sizes: Sequence[int], n: int) -> tuple[Matrix, Labels]:
+    """Overlapping classes 1..K of the given sizes, on n standardised features, without ones.
+
+    The centres are evenly spaced on a circle in a random plane, so that every draw is about as
+    well conditioned as any other.
+    """
+    y = rng.permutation(np.repeat(np.arange(1, len(sizes) + 1), rng.permutation(sizes)))
+    angle = 2 * np.pi * (y / len(sizes) + rng.uniform())
+    plane, _ = np.linalg.qr(rng.normal(size=(n, 2)))
+    centres = 1.3 * np.column_stack([np.cos(angle), np.sin(angle)]) @ plane.T
+    X = centres + rng.normal(size=(len(y), n))
+    return ((X - X.mean(axis=0)) / X.std(axis=0)).round(3), y

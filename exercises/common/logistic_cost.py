@@ -1,0 +1,185 @@
+"""Wrong versions of the logistic cost and its gradient."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from reference import Matrix, Vector, cost_function, sigmoid
+
+from .costs import Cost, Slip, divisor_slips, example_slips, gradient_slips
+
+Loss = Callable[[Vector, Vector], Any]
+"""The cost of each example, from y and h."""
+
+
+def _cross_entropy(y: Vector, h: Vector) -> Vector:
+    return -y * np.log(h) - (1 - y) * np.log(1 - h)
+
+
+# These also serve for the log-likelihood, so their hints speak of neither sign nor mean.
+WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
+    (
+        "term_sign",
+        "The terms for y = 1 and y = 0 have opposite signs. Both must count the same way.",
+        [
+            lambda y, h: -y * np.log(h) + (1 - y) * np.log(1 - h),
+            lambda y, h: y * np.log(h) - (1 - y) * np.log(1 - h),
+        ],
+    ),
+    (
+        "terms_swapped",
+        "Wrong answers are rewarded: each class is given the other's logarithm.",
+        [lambda y, h: _cross_entropy(1 - y, h)],
+    ),
+    (
+        "term_missing",
+        "Only the examples of one class are counted. There is a term for each class.",
+        [lambda y, h: -y * np.log(h), lambda y, h: -(1 - y) * np.log(1 - h)],
+    ),
+    (
+        "same_logarithm",
+        "Both classes get the same logarithm. Each example is judged by the probability of "
+        "its own label.",
+        [lambda y, h: -np.log(h), lambda y, h: -np.log(1 - h)],
+    ),
+    (
+        "subtraction_misplaced",
+        "In the term for y = 0, a subtraction from 1 is in the wrong place. Check the brackets.",
+        [
+            lambda y, h: -y * np.log(h) - (1 - y) * (1 - np.log(h)),
+            lambda y, h: -y * np.log(h) - (1 - y) * np.log(sigmoid(1 - np.log(h / (1 - h)))),
+            lambda y, h: -y * np.log(h) - (1 - y * np.log(1 - h)),
+            lambda y, h: -y * np.log(h) - 1 - y * np.log(1 - h),
+        ],
+    ),
+    (
+        "logarithm_missing",
+        "You add up the probabilities themselves, where their logarithms are needed.",
+        [lambda y, h: -y * h - (1 - y) * (1 - h)],
+    ),
+    (
+        "logarithm_base",
+        "The result is off by the factor between two bases. Use the natural logarithm.",
+        [
+            lambda y, h: _cross_entropy(y, h) / np.log(10),
+            lambda y, h: _cross_entropy(y, h) / np.log(2),
+        ],
+    ),
+    (
+        "negative_logarithm",
+        "The result is complex: a logarithm is taken of a negative number. Check its argument.",
+        [
+            lambda y, h: -y * np.log(-h + 0j) - (1 - y) * np.log(1 - h),
+            lambda y, h: -y * np.log(h) - (1 - y) * np.log(h - 1 + 0j),
+        ],
+    ),
+]
+_WRONG_COSTS: list[tuple[str, str, list[Loss]]] = [
+    (
+        "cost_sign",
+        "The examples' costs have the wrong sign. The logarithm of a probability is negative, "
+        "and a cost is not.",
+        [lambda y, h: -_cross_entropy(y, h)],
+    ),
+    (
+        "cost_halved",
+        "The examples' costs are halved. The ½ belongs to the squared error, not to this cost.",
+        [lambda y, h: _cross_entropy(y, h) / 2],
+    ),
+    (
+        "squared_error",
+        "J is a squared error, as in linear regression. The logistic cost is made of logarithms.",
+        [lambda y, h: (h - y) ** 2 / 2, lambda y, h: (h - y) ** 2],
+    ),
+    (
+        "cost_zero",
+        "The gradient is right, but the examples' costs never reach J.",
+        [lambda y, h: 0 * h],
+    ),
+]
+
+
+def _with_loss(loss: Loss) -> Cost:
+    return lambda theta, X, y: (
+        np.mean(loss(y, sigmoid(X @ theta))),
+        cost_function(theta, X, y)[1],
+    )
+
+
+def _with_error(error: Callable[[Vector, Vector], Vector]) -> Cost:
+    """The right cost, and a gradient built on `error(z, y)` in place of h − y."""
+    return lambda theta, X, y: (cost_function(theta, X, y)[0], X.T @ error(X @ theta, y) / len(y))
+
+
+def _negated(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
+    J, grad = cost_function(theta, X, y)
+    return -J, -grad
+
+
+def _without_sigmoid(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
+    z = X @ theta
+    J = np.mean(-y * np.log(z + 0j) - (1 - y) * np.log(1 - z + 0j))
+    return J if J.imag else J.real, X.T @ (z - y) / len(y)
+
+
+def logistic_slips() -> Iterator[Slip]:
+    yield from divisor_slips(cost_function)
+    yield from gradient_slips(cost_function, sigmoid)
+    yield from example_slips(cost_function)
+    for id, hint, losses in WRONG_LOSSES + _WRONG_COSTS:
+        for loss in losses:
+            yield Slip(id, hint, _with_loss(loss))
+    yield Slip(
+        "both_signs",
+        "The cost and the gradient both have the wrong sign. J is minus the mean log-likelihood.",
+        _negated,
+    )
+    yield Slip(
+        "sigmoid_missing",
+        "Xθ is used as if it were a probability. It must go through the sigmoid first.",
+        _without_sigmoid,
+    )
+    yield Slip(
+        "sigmoid_missing_in_gradient",
+        "The gradient is linear regression's: its error compares y with Xθ, not with h.",
+        _with_error(lambda z, y: z - y),
+    )
+    yield Slip(
+        "sigmoid_of_error",
+        "In the gradient, y is subtracted inside the sigmoid. Check the brackets.",
+        _with_error(lambda z, y: sigmoid(z - y)),
+    )
+    yield Slip(
+        "extra_sigmoid_gradient",
+        "The gradient has an extra factor, the sigmoid's slope. With this cost, that cancels.",
+        _with_error(lambda z, y: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z)),
+    )
+    yield Slip(
+        "thresholded_in_gradient",
+        "The gradient uses predicted labels, 0 or 1. It needs the probabilities.",
+        _with_error(lambda z, y: (z >= 0) - y),
+    )
+    yield Slip(
+        "sigmoid_mirrored",
+        "Your h is the probability that y = 0. Check the sign of what goes into the sigmoid.",
+        lambda theta, X, y: cost_function(-theta, X, y),
+    )
+    yield Slip(
+        "sigmoid_twice",
+        "The sigmoid is applied twice: h goes through it again.",
+        lambda theta, X, y: (
+            np.mean(_cross_entropy(y, h := sigmoid(sigmoid(X @ theta)))),
+            X.T @ (h - y) / len(y),
+        ),
+    )
+    yield Slip(
+        "theta_ignored",
+        "The results are those for θ = 0, whatever theta is. Is it overwritten?",
+        lambda theta, X, y: cost_function(0 * theta, X, y),
+    )
+    yield Slip(
+        "intercept_ignored",
+        "The first weight is missing from h. Is it set to 0 before h is computed?",
+        lambda theta, X, y: cost_function(np.r_[0, theta[1:]], X, y),
+    )

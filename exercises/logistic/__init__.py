@@ -1,0 +1,1 @@
+"""Logistic regression, from the sigmoid to one-vs-all."""

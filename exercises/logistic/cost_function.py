@@ -1,0 +1,59 @@
+"""costFunction: cases and mistakes."""
+
+import numpy as np
+
+import reference
+from grader.author import Generator, Part, Values
+from reference import Matrix, Vector
+
+from ..common.costs import add_wrong_m_mistakes
+from ..common.data import any_size, logistic_problem
+from ..common.logistic_cost import logistic_slips
+
+cost_function = Part(reference.cost_function)
+
+
+@cost_function.case("20 examples and 2 features")
+def small(rng: Generator) -> Values:
+    return logistic_problem(rng, 20, 3)
+
+
+@cost_function.case("more features")
+def larger(rng: Generator) -> Values:
+    return logistic_problem(rng, 31, 6)
+
+
+@cost_function.case("fewer examples than features")
+def wide(rng: Generator) -> Values:
+    return logistic_problem(rng, 4, 7)
+
+
+@cost_function.case("data of another size", hidden=True)
+def unseen(rng: Generator) -> Values:
+    return logistic_problem(rng, *any_size(rng))
+
+
+@cost_function.case("a single example", edge=True, weight=0)
+def single(rng: Generator) -> Values:
+    return logistic_problem(rng, 1, 3)
+
+
+for _slip in logistic_slips():
+    cost_function.mistake(_slip.id, _slip.hint)(_slip.cost)
+add_wrong_m_mistakes(cost_function, X_at=1)
+
+
+@cost_function.mistake(
+    "gradient_summed", "The gradient's elements are added into one number. Each weight has its own."
+)
+def one_number(theta: Vector, X: Matrix, y: Vector) -> Values:
+    J, grad = cost_function(theta, X, y)
+    return J, grad.sum()
+
+
+@cost_function.mistake(
+    "cost_not_summed", "J holds a value for each example. They must be added into one number."
+)
+def a_cost_each(theta: Vector, X: Matrix, y: Vector) -> Values:
+    z = X @ theta
+    return (np.logaddexp(0, z) - y * z) / len(y), cost_function(theta, X, y)[1]

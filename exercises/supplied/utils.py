@@ -1,0 +1,8 @@
+"""Stands in for the file of helpers that many notebooks import."""
+
+import numpy as np
+
+
+def sigmoid(z):
+    """The logistic function of each element of z."""
+    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))

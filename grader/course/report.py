@@ -1,0 +1,105 @@
+"""The instructor's page on a whole class."""
+
+import statistics
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from grader.course.changes import Change
+from grader.course.policy import Standing
+from grader.course.records import PartRecord, Record, time_cell
+from grader.reports.page import environment
+from grader.result import Status
+from grader.rubric.model import Exercise
+
+NEAR_MISS_RATIO = 10
+"""A wrong value within this many tolerances is a near miss."""
+_BANDS = 10
+
+Answer = tuple[Record, PartRecord]
+
+
+@dataclass(frozen=True)
+class PartSummary:
+    name: str
+    max_score: float
+    graded: int
+    mean: float
+    statuses: Counter[str]
+
+
+@dataclass(frozen=True)
+class Group:
+    """Students whose answers to one part are wrong in the same way."""
+
+    example: PartRecord
+    records: list[Record]
+
+
+def class_report(
+    exercise: Exercise,
+    records: Sequence[Record],
+    changes: Sequence[Change] = (),
+    notices: Sequence[str] = (),
+) -> str:
+    """One self-contained page, with no script. `notices` are lines about the class as a whole."""
+    scores = [record.grade.score for record in records if record.grade.score is not None]
+    answers = [(record, part) for record in records for part in record.parts]
+    unnamed = [
+        (record, part)
+        for record, part in answers
+        if part.status is Status.WRONG and part.mistake is None
+    ]
+    near = [answer for answer in unnamed if 0 < (answer[1].tolerance_ratio or 0) <= NEAR_MISS_RATIO]
+    template = environment("grader.course").get_template("report.html")
+    return template.render(
+        exercise=exercise,
+        records=records,
+        standings=Counter(record.grade.standing.value for record in records),
+        mean=round(statistics.fmean(scores), 1) if scores else None,
+        median=round(statistics.median(scores), 2) if scores else None,
+        bands=_bands(records),
+        parts=[_part_summary(exercise, name, answers) for name in exercise.parts],
+        mistakes=_groups(answers, lambda part: part.mistake),
+        unrecognised=_groups(unnamed, lambda part: part.output_digest),
+        near_misses=sorted(near, key=lambda answer: answer[1].tolerance_ratio or 0),
+        near_miss_ratio=NEAR_MISS_RATIO,
+        need_a_look=sorted(
+            (record for record in records if record.concerns),
+            key=lambda record: record.grade.standing is not Standing.NOT_GRADED,
+        ),
+        changes=changes,
+        notices=notices,
+        time_cell=time_cell,
+    )
+
+
+def _bands(records: Iterable[Record]) -> list[int]:
+    """How many final grades fall in each tenth of the maximum. The last holds full marks too."""
+    counts = [0] * _BANDS
+    for grade in (record.grade for record in records):
+        if grade.score is not None and grade.max_score:
+            band = int(Decimal(str(grade.score)) * _BANDS / Decimal(str(grade.max_score)))
+            counts[min(band, _BANDS - 1)] += 1
+    return counts
+
+
+def _part_summary(exercise: Exercise, name: str, answers: Iterable[Answer]) -> PartSummary:
+    graded = [part for _, part in answers if part.name == name and part.score is not None]
+    return PartSummary(
+        name=name,
+        max_score=exercise.parts[name].spec.points,
+        graded=len(graded),
+        mean=round(sum(part.score or 0 for part in graded) / max(len(graded), 1), 1),
+        statuses=Counter(part.status.value for part in graded),
+    )
+
+
+def _groups(answers: Iterable[Answer], key: Callable[[PartRecord], str | None]) -> list[Group]:
+    """The answers that share a part and a key, largest group first."""
+    groups: dict[tuple[str, str], Group] = {}
+    for record, part in answers:
+        if shared := key(part):
+            groups.setdefault((part.name, shared), Group(part, [])).records.append(record)
+    return sorted(groups.values(), key=lambda group: -len(group.records))

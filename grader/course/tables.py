@@ -1,0 +1,146 @@
+"""CSV files: read as people and spreadsheets save them, and written so that text stays text."""
+
+import codecs
+import csv
+import io
+import re
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.errors import GraderError
+
+MAX_TABLE_BYTES = 50 * 2**20
+_SEPARATORS = ",;\t|"
+# What spreadsheets save. Given every encoding, a few accented names are often misread.
+_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932"]
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    cells: list[str]
+    """As they were saved, and as many as the header has."""
+
+    def text(self, column: int | None) -> str:
+        """The cell without its padding. A column that the table lacks is blank."""
+        return "" if column is None else self.cells[column].strip()
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    header: list[str]
+    rows: list[Row]
+    """The rows under the header, without blank ones."""
+    separator: str
+    has_bom: bool
+
+    def column(self, *titles: str) -> int | None:
+        """Where the first of these titles is, whatever its case, spaces or punctuation."""
+        keys = [title_key(cell) for cell in self.header]
+        for title in titles:
+            if keys.count(title_key(title)) > 1:
+                raise GraderError(f'{self.name}: two columns are called "{title}". Remove one.')
+            if title_key(title) in keys:
+                return keys.index(title_key(title))
+        return None
+
+    def error(self, row: Row, problem: str) -> GraderError:
+        return GraderError(f"{self.name}:{row.line}: {problem}")
+
+
+def read_table(path: Path, titles: Collection[str] = ()) -> Table:
+    """See `parse_table`."""
+    try:
+        with path.open("rb") as file:
+            return parse_table(file.read(MAX_TABLE_BYTES + 1), str(path), titles)
+    except OSError as error:
+        raise GraderError(f"Cannot read {path}: {error.strerror}.") from error
+
+
+def parse_table(data: bytes, name: str, titles: Collection[str] = ()) -> Table:
+    """The header is the row with most of `titles` in it, or else the first of the fullest rows."""
+    from charset_normalizer import from_bytes
+
+    if len(data) > MAX_TABLE_BYTES:
+        raise GraderError(f"{name} is larger than the limit of {MAX_TABLE_BYTES >> 20} MB.")
+    if data.startswith(_WORKBOOKS):
+        raise GraderError(f"{name} is a workbook or an archive. Save it as CSV UTF-8.")
+    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    if decoded is None:
+        raise GraderError(f"{name} is not text in a known encoding. Save it as CSV UTF-8.")
+    text = str(decoded)
+    separator, header_line = _find_header(text, name, {title_key(title) for title in titles})
+    header, *rows = (row for row in _rows(text, separator, name) if row.line >= header_line)
+    while not header.cells[-1].strip():
+        header.cells.pop()
+    width = len(header.cells)
+    for row in rows:
+        if "".join(row.cells[width:]).strip():
+            raise GraderError(
+                f"{name}:{row.line}: this row has more cells than the header. "
+                f'Put quotes around a cell that holds "{separator}".'
+            )
+        row.cells[:] = (row.cells + [""] * width)[:width]
+    has_bom = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    return Table(name, header.cells, rows, separator, has_bom)
+
+
+def title_key(title: str) -> str:
+    return re.sub(r"[\W_]+", "", title).casefold()
+
+
+def parse_number(text: str) -> float:
+    """A number with a decimal point or comma, or a ValueError that says what is wrong."""
+    digits = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", text.strip())
+    if re.fullmatch(r"[1-9]\d{0,2}(,\d{3}|\.000)", digits):
+        raise ValueError(f'"{text}" could be thousands or a decimal. Write it as 1000 or 1.25')
+    if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", digits):
+        digits = digits.replace(grouped[1], "")
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", digits):
+        raise ValueError(f'"{text}" is not a number')
+    return float(digits.replace(",", "."))
+
+
+def as_text(cell: str) -> str:
+    """The cell, behind an apostrophe if a spreadsheet would run it as a formula."""
+    return f"'{cell}" if cell.lstrip().startswith(("=", "+", "-", "@")) else cell
+
+
+def to_csv(rows: Iterable[Sequence[str]]) -> str:
+    text = io.StringIO()
+    csv.writer(text).writerows(rows)
+    return text.getvalue()
+
+
+def _find_header(text: str, name: str, keys: set[str]) -> tuple[str, int]:
+    """The separator and the line that make the best header."""
+    candidates = [
+        (
+            len(keys & {title_key(cell) for cell in row.cells}),
+            sum(bool(cell.strip()) for cell in row.cells),
+            -row.line,
+            separator,
+        )
+        for separator in _SEPARATORS
+        for row in _rows(text[:100_000], separator, name, strict=False)[:30]
+    ]
+    if not candidates:
+        raise GraderError(f"{name} is empty.")
+    *_, line, separator = max(candidates, key=lambda candidate: candidate[:3])
+    return separator, -line
+
+
+def _rows(text: str, separator: str, name: str, strict: bool = True) -> list[Row]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, strict=strict)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            if "".join(cells).strip():
+                rows.append(Row(line, cells))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise GraderError(f"{name}:{line}: {error}. Check the quotes in this row.") from error
+    return rows

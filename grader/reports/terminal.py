@@ -45,7 +45,7 @@ def render(result: Result, colour: bool = False, *, encoding: str = "utf-8") -> 
     lines = pen.wrap(printable(", ".join(filter(None, (result.exercise, result.student)))), _BOLD)
     lines.append("")
     if result.problem:
-        lines += [*pen.wrap(result.problem), ""]
+        lines += [*pen.wrap(result.problem, indent="  "), ""]
     for part in result.parts:
         details = list(_details(part, result, pen))
         lines += [*_heading(part, result, pen), *details]

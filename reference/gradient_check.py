@@ -14,7 +14,7 @@ def numerical_gradient(
     """(J(θ + εeⱼ) − J(θ − εeⱼ)) / (2ε) for each weight j. theta and the result are (n,)."""
     theta = as_vector(theta, "theta")
     nudges = epsilon * np.eye(len(theta))
-    return np.array([cost(theta + nudge) - cost(theta - nudge) for nudge in nudges]) / (2 * epsilon)
+    return np.array([(cost(theta + e) - cost(theta - e)) / (2 * epsilon) for e in nudges])
 
 
 def gradient_error(

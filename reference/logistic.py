@@ -20,7 +20,8 @@ def sigmoid(z: ArrayLike) -> Array:
     """g(z) = 1 / (1 + e⁻ᶻ), element by element, for z of any shape."""
     z = np.asarray(z, dtype=float)
     # For z < 0 this is eᶻ / (1 + eᶻ): the same number, with no exponent that can overflow.
-    return np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    g: Array = np.exp(np.minimum(z, 0)) / (1 + np.exp(-np.abs(z)))
+    return g
 
 
 def sigmoid_gradient(z: ArrayLike) -> Array:
@@ -50,12 +51,13 @@ def predict(theta: ArrayLike, X: ArrayLike) -> Labels:
 
 def cost_if_positive(z: ArrayLike) -> Array:
     """−log h, the cost of an example with y = 1, where h = g(z) and z = θᵀx has any shape."""
-    return np.logaddexp(0, -np.asarray(z, dtype=float))
+    cost: Array = np.logaddexp(0, -np.asarray(z, dtype=float))
+    return cost
 
 
 def cost_if_negative(z: ArrayLike) -> Array:
     """−log(1 − h), the cost of an example with y = 0, where h = g(z) and z has any shape."""
-    return np.logaddexp(0, np.asarray(z, dtype=float))
+    return cost_if_positive(-np.asarray(z, dtype=float))
 
 
 def cost_function(theta: ArrayLike, X: ArrayLike, y: ArrayLike) -> tuple[float, Vector]:

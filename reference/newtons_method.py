@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,13 +39,14 @@ def newton_root(
     raise ValueError(f"No root was found in {max_iters} steps. Try another start.")
 
 
-def _newton_step(H: Matrix, grad: Vector) -> Vector:
+def _newton_step(H: Matrix, grad: Vector, invertible: bool = False) -> Vector:
     """H⁻¹ grad, with no movement in the directions where H is singular."""
     # A unit diagonal keeps a feature's units from passing for singularity.
     scale = np.sqrt(np.diag(H))
     scale[scale == 0] = 1
-    step: Vector = np.linalg.lstsq(H / scale / scale[:, None], grad / scale)[0] / scale
-    return step
+    H, grad = H / scale / scale[:, None], grad / scale
+    step = np.linalg.solve(H, grad) if invertible else np.linalg.lstsq(H, grad)[0]
+    return np.asarray(step / scale)
 
 
 def newton(X: ArrayLike, y: ArrayLike, theta: ArrayLike, num_iters: int) -> Vector:
@@ -69,22 +71,30 @@ def newton(X: ArrayLike, y: ArrayLike, theta: ArrayLike, num_iters: int) -> Vect
 
 
 def damped_newton(X: Matrix, y: Vector, lambda_: float) -> Vector:
-    """The θ that minimises `cost_function_reg`, by Newton steps that are halved until J falls.
+    """The θ that minimises `cost_function_reg`, by Newton steps of adjusted length from θ = 0.
 
-    X is (m, n) with the ones column, y is (m,) of zeros and ones.
+    X is (m, n) with the ones column, y is (m,) of zeros and ones. Where there is no minimum
+    (one class only, or λ = 0 and separable data), it stops once J is about 1e-15.
     """
     m, n = X.shape
+    cost = partial(cost_function_reg, X=X, y=y, lambda_=lambda_)
     H_penalty = np.diag(np.r_[0, np.full(n - 1, lambda_ / m)])
     theta = np.zeros(n)
-    J, grad = cost_function_reg(theta, X, y, lambda_)
+    J, grad = cost(theta)
     for _ in range(200):
-        step = _newton_step(hessian(theta, X) + H_penalty, grad)
-        while grad @ step > 1e-12 * J + 1e-15:
-            J_new, grad_new = cost_function_reg(theta - step, X, y, lambda_)
-            if J_new < J:
-                break
+        H = hessian(theta, X) + H_penalty
+        step = _newton_step(H, grad, invertible=lambda_ / m > 1e-10 * H.max())
+        fall = grad @ step
+        J_new, grad_new = cost(theta - step)
+        # A cost is far cheaper than a Hessian: go on while the slope is steep, back off if J rose.
+        while J_new < J and grad_new @ step > 0.2 * (grad @ step) > 0:
+            step *= 1.5
+            J_new, grad_new = cost(theta - step)
+        while J_new > J:
             step /= 2
-        else:
-            return theta
+            J_new, grad_new = cost(theta - step)
         theta, J, grad = theta - step, J_new, grad_new
+        # The step just taken roughly squares the relative error.
+        if fall <= 1e-8 * J + 1e-15:
+            return theta
     raise ValueError("Training did not converge. Normalise the features or raise lambda_.")

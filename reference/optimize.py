@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 Array = NDArray[np.float64]
 
 _DEFAULTS: dict[str, Any] = {
-    "Algorithm": "lbfgs",
+    "Algorithm": None,
     "Display": "off",
     "GradObj": "off",
     "MaxFunEvals": math.inf,
@@ -28,9 +28,9 @@ _DEFAULTS: dict[str, Any] = {
 }
 # SciPy's own stopping rules are off, so that TolFun and TolX mean the same for every method.
 _METHODS: dict[str, tuple[Any, Any]] = {
-    "cg": ("CG", {"gtol": 0, "maxiter": 2**31 - 1}),
-    "bfgs": ("BFGS", {"gtol": 0, "maxiter": 2**31 - 1}),
-    "lbfgs": ("L-BFGS-B", {"gtol": 0, "ftol": 0, "maxiter": 2**31 - 1, "maxfun": 2**31 - 1}),
+    "cg": ("CG", {"gtol": 0, "maxiter": 10**9}),
+    "bfgs": ("BFGS", {"gtol": 0, "maxiter": 10**9}),
+    "lbfgs": ("L-BFGS-B", {"gtol": 0, "ftol": 0, "maxiter": 10**9, "maxfun": 10**9, "maxcor": 30}),
 }
 _CHOICES = {
     "Algorithm": tuple(_METHODS),
@@ -67,9 +67,9 @@ def optimset(*pairs: Any, **keywords: Any) -> dict[str, Any]:
     """Options for `minimize`: optimset("MaxIter", 50), optimset(MaxIter=50), optimset(old, …).
 
     The names, in any letter case, are GradObj, MaxIter, MaxFunEvals, TolFun, TolX, Display,
-    OutputFcn and Algorithm ("lbfgs", "bfgs" or "cg"). A value of None means the default.
+    OutputFcn and Algorithm ("bfgs", "lbfgs" or "cg"). A value of None means the default.
     """
-    given = []
+    given: list[tuple[object, Any]] = []
     while pairs and isinstance(pairs[0], Mapping):
         given, pairs = [*given, *pairs[0].items()], pairs[1:]
     if len(pairs) % 2:
@@ -118,6 +118,7 @@ def minimize(
 
     settings = _DEFAULTS | optimset(options or {})
     search = _Search(fun, np.array(x0, dtype=float), settings)
+    settings["Algorithm"] = settings["Algorithm"] or ("bfgs" if np.size(x0) <= 100 else "lbfgs")
     method, method_options = _METHODS[settings["Algorithm"]]
     while search.exitflag is None:
         before = search.fval
@@ -131,7 +132,7 @@ def minimize(
         )
         # SciPy gives up when a line search fails. A fresh start often gets further.
         if search.exitflag is None and not search.fval < before:
-            search.exitflag = search.last_progress or -3
+            search.exitflag = 2 if np.abs(search.grad).max() <= search.negligible_slope else -3
     return search.finish(search.exitflag)
 
 
@@ -140,7 +141,7 @@ class _Search:
 
     def __init__(self, fun: Callable[[Array], Any], x0: Array, settings: dict[str, Any]) -> None:
         self.fun, self.shape, self.settings = fun, x0.shape, settings
-        self.iterations = self.evaluations = self.last_progress = 0
+        self.iterations = self.evaluations = self.idle = 0
         self.latest: tuple[bytes, float, Array] | None = None
         self.x = x0.ravel()
         if x0.size == 0:
@@ -148,8 +149,9 @@ class _Search:
         self.fval, self.grad = self.evaluate(self.x)
         if not np.isfinite([self.fval, *self.grad]).all():
             raise ValueError(f"The cost ({self.fval}) and its gradient must be finite at x0.")
+        self.negligible_slope = 1e-5 * max(abs(self.fval), np.abs(self.grad).max())
         self.hessian = np.eye(x0.size) if x0.size <= _LARGEST_HESSIAN else None
-        self.exitflag = self.verdict("init", 0)
+        self.exitflag = self.verdict("init")
 
     def call(self, x: Array) -> tuple[float, Any]:
         self.evaluations += 1
@@ -183,7 +185,8 @@ class _Search:
         # A long step can overflow a textbook cost. Shown a hill there, the line search backs off.
         return self.fval + abs(float(self.grad @ (x - self.x))), -self.grad
 
-    def accept(self, x: Array) -> None:
+    def accept(self, xk: Array) -> None:
+        x = xk.copy()
         fval, grad = self.trial(x)
         if not fval <= self.fval:
             raise StopIteration
@@ -192,25 +195,32 @@ class _Search:
             pushed = self.hessian @ step
             self.hessian += np.outer(change, change / (step @ change))
             self.hessian -= np.outer(pushed, pushed / (step @ pushed))
-        progress = 0
-        if np.linalg.norm(step) <= self.settings["TolX"] * np.linalg.norm(x):
-            progress = 2
-        elif self.fval - fval <= self.settings["TolFun"] * abs(fval):
-            progress = 3
-        self.x, self.fval, self.grad = x.copy(), fval, grad
+        self.x, self.fval, self.grad, fall = x, fval, grad, self.fval - fval
+        idle_flag = self.negligible(step, fall)
+        # On badly scaled features a search idles far from the minimum, so look ahead as well.
+        if idle_flag and self.hessian is not None:
+            ahead = np.linalg.lstsq(self.hessian, grad)[0].astype(float)
+            idle_flag = self.negligible(ahead, float(grad @ ahead))
+        self.idle = self.idle + 1 if idle_flag else 0
         self.iterations += 1
-        self.exitflag = self.verdict("iter", progress if self.last_progress else 0)
-        self.last_progress = progress
+        self.exitflag = self.verdict("iter", idle_flag)
         if self.exitflag is not None:
             raise StopIteration
 
-    def verdict(self, state: str, stalled: int) -> int | None:
+    def negligible(self, step: Array, fall: float) -> int:
+        if np.linalg.norm(step) <= self.settings["TolX"] * np.linalg.norm(self.x):
+            return 2
+        return 3 if fall <= self.settings["TolFun"] * abs(self.fval) else 0
+
+    def verdict(self, state: str, idle_flag: int = 0) -> int | None:
         if self.report(state):
             return -1
         if np.abs(self.grad).max() <= self.settings["TolFun"]:
             return 1
+        if self.idle >= 3:
+            return idle_flag
         spent = self.evaluations >= self.settings["MaxFunEvals"]
-        return stalled or (0 if spent or self.iterations >= self.settings["MaxIter"] else None)
+        return 0 if spent or self.iterations >= self.settings["MaxIter"] else None
 
     def report(self, state: str) -> bool:
         if self.settings["Display"] == "iter" and state != "done":

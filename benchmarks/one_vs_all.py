@@ -111,7 +111,7 @@ def main() -> None:
     print("| trainer | seconds | × ours | worst relative gap |\n|---|---|---|---|")
     row("reference.one_vs_all", ours, our_seconds)
     for solver in "newton-cholesky", "newton-cg", "lbfgs":
-        for tol in 1e-5, 1e-6, 1e-7, 1e-8:
+        for tol in 1e-4, 1e-5, 1e-6, 1e-7, 1e-8:
             result = timed(partial(scikit_learn, X, y, solver=solver, tol=tol, max_iter=10_000))
             if gap(result[0]) <= GAP:
                 break

@@ -61,7 +61,7 @@ def costs() -> Figure:
     one.plot(ref.sigmoid(z), ref.cost_if_negative(z), "--", label="y = 0: −log(1 − h)")
     one.set(xlabel="h", ylabel="cost")
     one.legend()
-    X, y, thetas = [[10], [-0.7], [-0.7], [-0.7]], [0, 0, 0, 1], np.linspace(-6, 6, 300)
+    X, y, thetas = [[10.0], [-0.7], [-0.7], [-0.7]], [0, 0, 0, 1], np.linspace(-6, 6, 300)
     squared.plot(thetas, [ref.squared_error_cost([theta], X, y) for theta in thetas])
     logistic.plot(thetas, [ref.cost_function([theta], X, y)[0] for theta in thetas])
     return figure
@@ -90,7 +90,7 @@ def bias_and_variance(
     pictures = dict(zip(shown, maps, strict=True))
     errors = []
     for setting, (degree, lambda_) in fits.items():
-        X = ref.map_feature(*points.T, degree=degree)
+        X = ref.map_feature(points[:, 0], points[:, 1], degree)
         _, theta = ref.one_vs_all(X[:, 1:], y + 1, 2, lambda_)
         h = hypothesis(theta, degree)
         errors.append([np.mean((h(points) >= 0.5) != y), np.mean((h(new_points) >= 0.5) != new_y)])
@@ -107,7 +107,9 @@ def bias_and_variance(
 
 
 def hypothesis(theta: Vector, degree: int) -> Callable[[Matrix], Vector]:
-    return lambda points: ref.predict_probability(theta, ref.map_feature(*points.T, degree=degree))
+    return lambda points: ref.predict_probability(
+        theta, ref.map_feature(points[:, 0], points[:, 1], degree)
+    )
 
 
 def features() -> Figure:

@@ -25,12 +25,22 @@ defaults:
       lambda: ["*lam*", "*lmb*", "*lbd*", "*lmd*", l, "reg*"]
       alpha: [lr, learning_rate, eta, rate]
       num_iters: ["*iter*", epochs, steps]
+      num_epochs: ["*epoch*", "*iter*", passes]
+      X_new: ["*new*", "*test*", "*query*"]
       num_labels: [k, "n*labels", "*classes"]
     python:
       labels: [from 0, from 1]
+      standard deviation: [sample, population]
     octave:
       labels: [from 1]
+      standard deviation: [sample, population]
 
+# Each exercise's handout, cases and known mistakes are in exercises/<name>/.
+#   supplied         files that students are given; ours replace their copies
+#   stand_ins        helper files that are used only where an upload lacks them
+#   builds_on        the parts that a part may call, for follow_through
+#   also_called      other names under which a part is found
+#   handed_out_with  a copy that stands beside one of these functions is not the student's work
 exercises:
   logistic:
     title: Logistic regression
@@ -61,3 +71,150 @@ exercises:
         # Applies to the objective that each classifier reaches, so any sound optimiser passes.
         tolerance: {rtol: 1e-3, atol: 0}
         limits: {cpu_seconds: 30}
+
+  regularization:
+    title: Regularization
+    supplied: [exercises/supplied/sigmoid.m, exercises/supplied/sigmoid.py]
+    stand_ins: [exercises/supplied/utils.py]
+    parts:
+      mapFeature:
+        points: 10
+        call: out = mapFeature(X1, X2)
+        also_called: [mapFeatures, featureMapping]
+      costFunctionReg:
+        points: 25
+        call: "[J, grad] = costFunctionReg(theta, X, y, lambda)"
+        also_called: [costFunctionRegularized, costReg, regularizedCost]
+        outputs:
+          grad: {gradient_of: J, with_respect_to: theta}
+      gradientDescentReg:
+        points: 15
+        call: "[theta, J_history] = gradientDescentReg(X, y, theta, alpha, lambda, num_iters)"
+        builds_on: [costFunctionReg]
+        outputs:
+          theta: {share: 2}     # twice the worth of J_history
+      linearRegCostFunction:
+        points: 20
+        call: "[J, grad] = linearRegCostFunction(X, y, theta, lambda)"
+        outputs:
+          grad: {gradient_of: J, with_respect_to: theta}
+      linearGradientDescentReg:
+        points: 15
+        call: "[theta, J_history] = linearGradientDescentReg(X, y, theta, alpha, lambda, num_iters)"
+        builds_on: [linearRegCostFunction]
+        outputs:
+          theta: {share: 2}
+      normalEqnReg:
+        points: 15
+        call: theta = normalEqnReg(X, y, lambda)
+        also_called: [normalEquationReg]
+
+  multiclass:
+    title: One-vs-all classification
+    supplied:
+      - exercises/supplied/sigmoid.m
+      - exercises/supplied/sigmoid.py
+      - exercises/supplied/fmincg.m
+      - reference/optimize.py
+    stand_ins: [exercises/supplied/utils.py]
+    parts:
+      lrCostFunction:
+        points: 35
+        call: "[J, grad] = lrCostFunction(theta, X, y, lambda)"
+        outputs:
+          grad: {gradient_of: J, with_respect_to: theta}
+      oneVsAll:
+        points: 40
+        call: all_theta = oneVsAll(X, y, num_labels, lambda)
+        builds_on: [lrCostFunction]
+        tolerance: {rtol: 1e-3, atol: 0}
+        limits: {cpu_seconds: 30}
+      predictOneVsAll:
+        points: 25
+        call: p = predictOneVsAll(all_theta, X)
+        outputs:
+          p: {labels: true}
+
+  optimization:
+    title: Finding the weights
+    supplied:
+      - exercises/supplied/sigmoid.m
+      - exercises/supplied/sigmoid.py
+      - exercises/supplied/fmincg.m
+      - reference/optimize.py
+    stand_ins: [exercises/supplied/utils.py]
+    parts:
+      sigmoidGradient:
+        points: 5
+        call: g = sigmoidGradient(z)
+        also_called: [sigmoidDerivative, sigmoidPrime]
+      logLikelihood:
+        points: 10
+        call: ll = logLikelihood(theta, X, y)
+      logisticGradientDescent:
+        points: 15
+        call: "[theta, J_history] = logisticGradientDescent(X, y, theta, alpha, num_iters)"
+        builds_on: [logLikelihood]
+        outputs:
+          theta: {share: 2}
+      gradientAscent:
+        points: 10
+        call: theta = gradientAscent(X, y, theta, alpha, num_iters)
+      stochasticGradientAscent:
+        points: 10
+        call: theta = stochasticGradientAscent(X, y, theta, alpha, num_epochs)
+      hessian:
+        points: 10
+        call: H = hessian(theta, X)
+        builds_on: [sigmoidGradient]
+      newton:
+        points: 15
+        call: theta = newton(X, y, theta, num_iters)
+        also_called: [newtonsMethod, newtonMethod]
+        builds_on: [sigmoidGradient, hessian]
+      perceptron:
+        points: 10
+        call: theta = perceptron(X, y, theta, alpha, num_epochs)
+      fitLogistic:
+        points: 15
+        call: theta = fitLogistic(X, y)
+        builds_on: [logLikelihood]
+        # Applies to the cost that theta reaches, so any sound optimiser passes.
+        tolerance: {rtol: 1e-3, atol: 0}
+        limits: {cpu_seconds: 30}
+
+  linear:
+    title: Linear regression
+    parts:
+      computeCost:
+        points: 15
+        call: J = computeCost(X, y, theta)
+        also_called: [computeCostMulti]
+      featureNormalize:
+        points: 15
+        call: "[X_norm, mu, sigma] = featureNormalize(X)"
+        also_called: [featureNormalise, featureNormalization, normalizeFeatures]
+        # The original course hands out a finished featureNormalize beside these.
+        handed_out_with: [linearRegCostFunction, polyFeatures, learningCurve, pca, projectData]
+        outputs:
+          X_norm: {share: 3}
+      gradientDescent:
+        points: 25
+        call: "[theta, J_history] = gradientDescent(X, y, theta, alpha, num_iters)"
+        also_called: [gradientDescentMulti]
+        builds_on: [computeCost]
+        outputs:
+          theta: {share: 2}
+      lms:
+        points: 15
+        call: theta = lms(X, y, theta, alpha, num_epochs)
+      normalEqn:
+        points: 15
+        call: theta = normalEqn(X, y)
+        also_called: [normalEquation, normalEquations]
+      linearClassify:
+        points: 15
+        call: p = linearClassify(X, y, X_new)
+        builds_on: [normalEqn]
+        outputs:
+          p: {labels: true}

@@ -1,4 +1,4 @@
-"""Mistakes in any function that returns a mean cost and its gradient.
+"""Cases and mistakes for any function that returns a mean cost and its gradient.
 
 Here a cost is a function of (theta, X, y) that returns (J, grad), and a `Slip` is a wrong one.
 A part adapts each slip to its own arguments, and adds its penalty.
@@ -10,11 +10,16 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from grader.author import Part
+from grader.author import Generator, Part, Values
 from reference import Matrix, Vector
+
+from .data import any_size
 
 Cost = Callable[[Vector, Matrix, Vector], tuple[Any, Any]]
 Hypothesis = Callable[[Vector], Vector]
+Divisor = Callable[[Matrix], float]
+Loss = Callable[[Vector, Vector], Any]
+"""The cost of each example, from y and h."""
 
 COURSE_SIZES = (12, 20, 47, 97, 100, 118)
 """Numbers of examples in the course's data and in our first cases, which get typed in as m."""
@@ -28,6 +33,23 @@ BROADCAST = (
     "Every prediction is compared with every label, as when a row meets a column and both "
     "spread into an m × m table. Give h and y the same shape."
 )
+WRONG_DIVISORS: list[tuple[str, str, Divisor]] = [
+    (
+        "divided_by_columns",
+        "You divide by the number of weights. m is the number of examples, the rows of X.",
+        lambda X: X.shape[1],
+    ),
+    (
+        "averaged_twice",
+        "You divide by m twice. A mean has already been divided by it.",
+        lambda X: len(X) ** 2,
+    ),
+    (
+        "multiplied_by_m",
+        "The sum is multiplied by m where it should be divided. Check the brackets.",
+        lambda X: 1 / len(X),
+    ),
+]
 
 
 class Slip(NamedTuple):
@@ -39,7 +61,7 @@ class Slip(NamedTuple):
 def divisor_slips(right: Cost) -> Iterator[Slip]:
     """Dividing by something other than m, in the cost, the gradient or both."""
 
-    def over(divisor: Callable[[Matrix], float], in_cost: bool, in_gradient: bool) -> Cost:
+    def over(divisor: Divisor, in_cost: bool, in_gradient: bool) -> Cost:
         def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
             J, grad = right(theta, X, y)
             factor = len(X) / divisor(X)
@@ -52,22 +74,22 @@ def divisor_slips(right: Cost) -> Iterator[Slip]:
     yield Slip(
         "gradient_not_averaged", SUMMED.format("The gradient"), over(lambda X: 1, False, True)
     )
-    for places in (True, True), (True, False), (False, True):
-        yield Slip(
-            "divided_by_columns",
-            "You divide by the number of weights. m is the number of examples, the rows of X.",
-            over(lambda X: X.shape[1], *places),
-        )
-        yield Slip(
-            "averaged_twice",
-            "You divide by m twice. A mean has already been divided by it.",
-            over(lambda X: len(X) ** 2, *places),
-        )
-        yield Slip(
-            "multiplied_by_m",
-            "The sum is multiplied by m where it should be divided. Check the brackets.",
-            over(lambda X: 1 / len(X), *places),
-        )
+    for id, hint, divisor in WRONG_DIVISORS:
+        for places in (True, True), (True, False), (False, True):
+            yield Slip(id, hint, over(divisor, *places))
+
+
+def loss_slips(
+    right: Cost, hypothesis: Hypothesis, table: list[tuple[str, str, list[Loss]]]
+) -> Iterator[Slip]:
+    """A wrong cost beside a right gradient."""
+
+    def with_loss(loss: Loss) -> Cost:
+        return lambda theta, X, y: (np.mean(loss(y, hypothesis(X @ theta))), right(theta, X, y)[1])
+
+    for id, hint, losses in table:
+        for loss in losses:
+            yield Slip(id, hint, with_loss(loss))
 
 
 def gradient_slips(right: Cost, hypothesis: Hypothesis) -> Iterator[Slip]:
@@ -86,7 +108,7 @@ def gradient_slips(right: Cost, hypothesis: Hypothesis) -> Iterator[Slip]:
     )
     yield slip(
         "gradient_sign",
-        "The gradient points downhill. Check the order of the subtraction in the error.",
+        "The errors in the gradient have the wrong sign. Check the order of the subtraction.",
         lambda X, h, y: X.T @ (y - h),
     )
     yield slip(
@@ -172,3 +194,15 @@ def add_wrong_m_mistakes(part: Part, X_at: int) -> None:
         part.mistake(
             "m_hard_coded", "You divide by the same number whatever the data. Take m from X or y."
         )(with_m(partial(lambda X, size: size, size=size)))
+
+
+def add_size_cases(part: Part, problem: Callable[[Generator, int, int], Values]) -> None:
+    """The cases of a formula over the examples. `problem(rng, m, n)` draws its inputs.
+
+    No X is square, so that a product the wrong way round cannot conform.
+    """
+    part.case("20 examples and 2 features")(lambda rng: problem(rng, 20, 3))
+    part.case("more features")(lambda rng: problem(rng, 31, 6))
+    part.case("fewer examples than features")(lambda rng: problem(rng, 4, 7))
+    part.case("data of another size", hidden=True)(lambda rng: problem(rng, *any_size(rng)))
+    part.case("a single example", edge=True, weight=0)(lambda rng: problem(rng, 1, 3))

@@ -28,7 +28,7 @@ def features(rng: Generator, m: int, n: int) -> Matrix:
 
 def weights(rng: Generator, n: int) -> Vector:
     """n weights of either sign. None is near 0, so mistreating any one of them shows."""
-    return (rng.choice([-1, 1], n) * rng.uniform(0.5, 1.5, n)).round(4)
+    return np.copysign(rng.uniform(0.5, 1.5, n), rng.normal(size=n)).round(4)
 
 
 def moderate_weights(rng: Generator, X: Matrix, largest_z: float = LARGEST_Z) -> Vector:
@@ -58,9 +58,9 @@ def linear_problem(rng: Generator, m: int, n: int) -> tuple[Matrix, Vector, Vect
 
 
 def rows_scoring(rng: Generator, theta: Vector, scores: Vector) -> Matrix:
-    """Rows x, with the ones column, for which θᵀx is each of `scores` to about 1e-4."""
+    """Rows x, with the ones column, for which θᵀx is each of `scores` to within 1e-3."""
     X = features(rng, len(scores), len(theta))
-    X[:, -1] = (scores - X[:, :-1] @ theta[:-1]) / theta[-1]
+    X[:, 1:] += np.outer(scores - X @ theta, theta[1:] / (theta[1:] @ theta[1:]))
     return X.round(4)
 
 
@@ -70,7 +70,9 @@ def either_side(rng: Generator, pairs: int, nearest: float, farthest: float) -> 
     return rng.permutation(np.concatenate([distances, -distances]))
 
 
-def clusters(rng: Generator, sizes: Sequence[int], n: int) -> tuple[Matrix, Labels]:
+def clusters(
+    rng: Generator, sizes: Sequence[int], n: int, radius: float = 1.3
+) -> tuple[Matrix, Labels]:
     """Overlapping classes 1..K of the given sizes, on n standardised features, without ones.
 
     The centres are evenly spaced on a circle in a random plane, so that every draw is about as
@@ -79,6 +81,6 @@ def clusters(rng: Generator, sizes: Sequence[int], n: int) -> tuple[Matrix, Labe
     y = rng.permutation(np.repeat(np.arange(1, len(sizes) + 1), rng.permutation(sizes)))
     angle = 2 * np.pi * (y / len(sizes) + rng.uniform())
     plane, _ = np.linalg.qr(rng.normal(size=(n, 2)))
-    centres = 1.3 * np.column_stack([np.cos(angle), np.sin(angle)]) @ plane.T
+    centres = radius * np.column_stack([np.cos(angle), np.sin(angle)]) @ plane.T
     X = centres + rng.normal(size=(len(y), n))
     return ((X - X.mean(axis=0)) / X.std(axis=0)).round(3), y

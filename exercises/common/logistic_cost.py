@@ -1,16 +1,12 @@
 """Wrong versions of the logistic cost and its gradient."""
 
 from collections.abc import Callable, Iterator
-from typing import Any
 
 import numpy as np
 
 from reference import Matrix, Vector, cost_function, sigmoid
 
-from .costs import Cost, Slip, divisor_slips, example_slips, gradient_slips
-
-Loss = Callable[[Vector, Vector], Any]
-"""The cost of each example, from y and h."""
+from .costs import Cost, Loss, Slip, divisor_slips, example_slips, gradient_slips, loss_slips
 
 
 def _cross_entropy(y: Vector, h: Vector) -> Vector:
@@ -94,17 +90,10 @@ _WRONG_COSTS: list[tuple[str, str, list[Loss]]] = [
     ),
     (
         "cost_zero",
-        "The gradient is right, but the examples' costs never reach J.",
+        "The examples' costs never reach J.",
         [lambda y, h: 0 * h],
     ),
 ]
-
-
-def _with_loss(loss: Loss) -> Cost:
-    return lambda theta, X, y: (
-        np.mean(loss(y, sigmoid(X @ theta))),
-        cost_function(theta, X, y)[1],
-    )
 
 
 def _with_error(error: Callable[[Vector, Vector], Vector]) -> Cost:
@@ -127,12 +116,10 @@ def logistic_slips() -> Iterator[Slip]:
     yield from divisor_slips(cost_function)
     yield from gradient_slips(cost_function, sigmoid)
     yield from example_slips(cost_function)
-    for id, hint, losses in WRONG_LOSSES + _WRONG_COSTS:
-        for loss in losses:
-            yield Slip(id, hint, _with_loss(loss))
+    yield from loss_slips(cost_function, sigmoid, WRONG_LOSSES + _WRONG_COSTS)
     yield Slip(
         "both_signs",
-        "The cost and the gradient both have the wrong sign. J is minus the mean log-likelihood.",
+        "The examples have the wrong sign in both outputs. J is minus the mean log-likelihood.",
         _negated,
     )
     yield Slip(
@@ -175,7 +162,7 @@ def logistic_slips() -> Iterator[Slip]:
     )
     yield Slip(
         "theta_ignored",
-        "The results are those for θ = 0, whatever theta is. Is it overwritten?",
+        "h is computed as if every weight were 0. Is theta overwritten?",
         lambda theta, X, y: cost_function(0 * theta, X, y),
     )
     yield Slip(

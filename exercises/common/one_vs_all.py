@@ -9,7 +9,7 @@ from grader.author import ANY, Generator, Part, Plot, Values
 from reference import Labels, Matrix, Vector, add_ones
 
 from .data import between, clusters
-from .training import trained
+from .training import ONE_STEP, trained
 
 one_vs_all = Part(reference.one_vs_all)
 
@@ -18,9 +18,8 @@ one_vs_all = Part(reference.one_vs_all)
 def costs(all_theta: Matrix, X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Vector:
     z = all_theta @ add_ones(X).T
     losses = np.logaddexp(0, z) - _targets(y, num_labels) * z
-    return np.asarray(losses.sum(axis=1) + lambda_ / 2 * (all_theta[:, 1:] ** 2).sum(axis=1)) / len(
-        y
-    )
+    penalties = lambda_ / 2 * (all_theta[:, 1:] ** 2).sum(axis=1)
+    return np.asarray((losses.sum(axis=1) + penalties) / len(y))
 
 
 @one_vs_all.convention("labels", "from 0", instead_of="from 1")
@@ -181,17 +180,11 @@ def ones_last(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
     return trained(np.roll(add_ones(X), -1, axis=1), _targets(y, num_labels), penalties)
 
 
-_ONE_STEP = (
-    "Each row is just a multiple of the gradient at θ = 0: one step at most. "
-    "Training must go on until the cost stops falling."
-)
-
-
-@one_vs_all.mistake("one_step", _ONE_STEP, up_to_factor=True)
+@one_vs_all.mistake("one_step", ONE_STEP, up_to_factor=True)
 def one_step(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
     return (_targets(y, num_labels) - 0.5) @ add_ones(X) / len(y)
 
 
-@one_vs_all.mistake("one_step", _ONE_STEP, up_to_factor=True)
+@one_vs_all.mistake("one_step", ONE_STEP, up_to_factor=True)
 def gradient_returned(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
     return -one_step(X, y, num_labels, lambda_)

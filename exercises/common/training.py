@@ -5,6 +5,10 @@ import numpy as np
 from grader.author import ANY
 from reference import Matrix, Vector, sigmoid
 
+ONE_STEP = (
+    "Your weights are just a multiple of the gradient at θ = 0: one step at most. "
+    "Training must go on until the cost stops falling."
+)
 _RUNAWAY = 6
 """On standardised features, a weight this large depends on when the optimiser stopped."""
 

@@ -3,41 +3,15 @@
 import numpy as np
 
 import reference
-from grader.author import Generator, Part, Values
+from grader.author import Part, Values
 from reference import Matrix, Vector
 
-from ..common.costs import add_wrong_m_mistakes
-from ..common.data import any_size, logistic_problem
+from ..common.costs import add_size_cases, add_wrong_m_mistakes
+from ..common.data import logistic_problem
 from ..common.logistic_cost import logistic_slips
 
 cost_function = Part(reference.cost_function)
-
-
-@cost_function.case("20 examples and 2 features")
-def small(rng: Generator) -> Values:
-    return logistic_problem(rng, 20, 3)
-
-
-@cost_function.case("more features")
-def larger(rng: Generator) -> Values:
-    return logistic_problem(rng, 31, 6)
-
-
-@cost_function.case("fewer examples than features")
-def wide(rng: Generator) -> Values:
-    return logistic_problem(rng, 4, 7)
-
-
-@cost_function.case("data of another size", hidden=True)
-def unseen(rng: Generator) -> Values:
-    return logistic_problem(rng, *any_size(rng))
-
-
-@cost_function.case("a single example", edge=True, weight=0)
-def single(rng: Generator) -> Values:
-    return logistic_problem(rng, 1, 3)
-
-
+add_size_cases(cost_function, logistic_problem)
 for _slip in logistic_slips():
     cost_function.mistake(_slip.id, _slip.hint)(_slip.cost)
 add_wrong_m_mistakes(cost_function, X_at=1)

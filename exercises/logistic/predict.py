@@ -13,7 +13,7 @@ predict = Part(reference.predict)
 
 def _around_the_boundary(rng: Generator, m: int, n: int) -> Values:
     theta = weights(rng, n)
-    return theta, rows_scoring(rng, theta, either_side(rng, m // 2, 0.01, 3))
+    return theta, rows_scoring(rng, theta, either_side(rng, m // 2, 0.01, 3.4))
 
 
 @predict.case("30 examples and 2 features", plot=Plot("labels", "p", x="X"))

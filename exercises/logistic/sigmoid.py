@@ -17,7 +17,7 @@ add_elementwise_mistakes(sigmoid)
     "exponent_sign",
     "Your curve is the sigmoid's mirror image: it falls from 1 to 0. Check the exponent's sign.",
 )
-def mirrored(z: Array) -> Array:
+def mirrored(z: Array) -> object:
     return sigmoid(-z)
 
 
@@ -26,7 +26,7 @@ def mirrored(z: Array) -> Array:
     "Your values are all above 1, as if only the 1 were under the fraction bar. "
     "Check what the division applies to.",
 )
-def unbracketed(z: Array) -> Array:
+def unbracketed(z: Array) -> object:
     return 1 + np.exp(-z)
 
 
@@ -34,7 +34,7 @@ def unbracketed(z: Array) -> Array:
     "denominator_sign",
     "Your values leave the range from 0 to 1: the denominator is a difference, not a sum.",
 )
-def difference(z: Array) -> Array:
+def difference(z: Array) -> object:
     return 1 / (1 - np.exp(-z))
 
 
@@ -42,7 +42,7 @@ def difference(z: Array) -> Array:
     "denominator_incomplete",
     "Your values grow like eᶻ and never level off at 1. The denominator has two terms.",
 )
-def exponential(z: Array) -> Array:
+def exponential(z: Array) -> object:
     return np.exp(z)
 
 
@@ -51,7 +51,7 @@ def exponential(z: Array) -> Array:
     "One number works, but an array is divided as a whole, as in linear algebra. "
     "The division must go element by element.",
 )
-def solved(z: Array) -> Array:
+def solved(z: Array) -> object:
     if np.ndim(z) == 2:
         raise ValueError("nonconformant arguments")
     denominator = 1 + np.exp(-z)
@@ -61,19 +61,19 @@ def solved(z: Array) -> Array:
 @sigmoid.mistake(
     "absolute_value", "Negative inputs give the same values as positive ones: z's sign is lost."
 )
-def even(z: Array) -> Array:
+def even(z: Array) -> object:
     return sigmoid(np.abs(z))
 
 
 @sigmoid.mistake("tanh", "This is tanh, which runs from −1 to 1. The sigmoid runs from 0 to 1.")
-def hyperbolic(z: Array) -> Array:
+def hyperbolic(z: Array) -> object:
     return np.tanh(z)
 
 
 @sigmoid.mistake(
     "thresholded", "You return zeros and ones. The sigmoid is the smooth curve between them."
 )
-def step(z: Array) -> Array:
+def step(z: Array) -> object:
     return np.where(z >= 0, 1.0, 0.0)
 
 

@@ -1,0 +1,80 @@
+"""Wrong versions of the squared-error cost and its gradient."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from reference import Matrix, Vector, linear_reg_cost_function, sigmoid
+
+from .costs import Loss, Slip, example_slips, loss_slips
+
+_WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
+    (
+        "half_missing",
+        "The squared errors count double. This cost is half of their mean.",
+        [lambda y, h: (h - y) ** 2],
+    ),
+    (
+        "not_squared",
+        "The errors are not squared, so those of opposite sign cancel.",
+        [lambda y, h: (h - y) / 2, lambda y, h: (y - h) / 2],
+    ),
+    (
+        "absolute_error",
+        "You add up the sizes of the errors. This cost adds up their squares.",
+        [lambda y, h: np.abs(h - y) / 2],
+    ),
+    (
+        "squared_after_summing",
+        "The errors are added up and the total is squared. Square each error first.",
+        [lambda y, h: np.sum(h - y) ** 2 / (2 * len(y))],
+    ),
+    (
+        "square_misplaced",
+        "The square applies to h or y alone, not to their difference. Check the brackets.",
+        [lambda y, h: (h - y**2) / 2, lambda y, h: (h**2 - y**2) / 2, lambda y, h: (h**2 - y) / 2],
+    ),
+    (
+        "root_taken",
+        "J is built on the length of the error vector. It needs the square of that length.",
+        [lambda y, h: np.linalg.norm(h - y) / (2 * len(y))],
+    ),
+    (
+        "error_is_a_sum",
+        "h and y are added. The error is the difference between them.",
+        [lambda y, h: (h + y) ** 2 / 2],
+    ),
+    (
+        "last_example_only",
+        "Only the last example is counted. Each one must add to a running total.",
+        [lambda y, h: (h - y)[-1] ** 2 / (2 * len(y))],
+    ),
+]
+
+
+def linear_cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
+    return linear_reg_cost_function(X, y, theta, 0)
+
+
+def squared_error_slips() -> Iterator[Slip]:
+    """Slips that change J, so they serve a part that has no gradient too."""
+    yield from loss_slips(linear_cost, np.asarray, _WRONG_LOSSES)
+    yield from example_slips(linear_cost)
+    yield Slip(
+        "sigmoid_in_linear_model",
+        "Xθ goes through a sigmoid. In linear regression, Xθ is itself the prediction.",
+        lambda theta, X, y: (
+            np.mean((error := sigmoid(X @ theta) - y) ** 2) / 2,
+            X.T @ error / len(y),
+        ),
+    )
+    yield Slip(
+        "intercept_ignored",
+        "The first weight is missing from h. Every weight takes part in the prediction.",
+        lambda theta, X, y: linear_cost(np.r_[0, theta[1:]], X, y),
+    )
+    yield Slip(
+        "two_weights_only",
+        "Only the first two weights take part in h. X may have any number of columns.",
+        lambda theta, X, y: linear_cost(theta * (np.arange(len(theta)) < 2), X, y),
+    )

@@ -1,0 +1,93 @@
+"""The regularised costs: cases and mistakes."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+import reference
+from grader.author import Generator, Part, Values
+from reference import Matrix, Vector
+
+from .costs import SUMMED, Cost, Slip, add_size_cases, add_wrong_m_mistakes
+from .data import between, logistic_problem
+from .logistic_cost import logistic_slips
+from .penalties import WRONG_PENALTIES, Term, cost_term, gradient_term, rest
+
+Problem = Callable[[Generator, int, int], Values]
+
+
+def regularized_cost(
+    solution: Callable[..., Any], problem: Problem, plain: Cost, slips: Iterable[Slip], X_at: int
+) -> Part:
+    """A part whose inputs are those from `problem`, then lambda. `plain` has no penalty.
+
+    X is input number `X_at`: 1 for (theta, X, y), and 0 for (X, y, theta).
+    """
+    part = Part(solution)
+    add_size_cases(part, lambda rng, m, n: (*problem(rng, m, n), between(rng, 2.2, 2.9)))
+    part.case("lambda = 0", edge=True, weight=0.5)(lambda rng: (*problem(rng, 9, 4), 0.0))
+
+    def add(id: str, hint: str, variant: Callable[[Vector, Matrix, Vector, float], Values]) -> None:
+        part.mistake(id, hint)(
+            variant if X_at else lambda X, y, theta, lambda_: variant(theta, X, y, lambda_)
+        )
+
+    def penalised(
+        cost: Cost, in_cost: Term = cost_term, in_gradient: Term = gradient_term
+    ) -> Callable[[Vector, Matrix, Vector, float], Values]:
+        def variant(theta: Vector, X: Matrix, y: Vector, lambda_: float) -> Values:
+            J, grad = cost(theta, X, y)
+            return J + in_cost(theta, lambda_, len(X)), grad + in_gradient(theta, lambda_, len(X))
+
+        return variant
+
+    for id, hint, costs, gradients in WRONG_PENALTIES:
+        for J in costs:
+            add(f"{id}_in_cost" if gradients else id, hint.format("J"), penalised(plain, J))
+        for grad in gradients:
+            variant = penalised(plain, cost_term, grad)
+            add(f"{id}_in_gradient" if costs else id, hint.format("the gradient"), variant)
+        for J, grad in zip(costs, gradients, strict=False):
+            add(id, hint.format("both J and the gradient"), penalised(plain, J, grad))
+    for slip in slips:
+        add(slip.id, slip.hint, penalised(slip.cost))
+    add_wrong_m_mistakes(part, X_at)
+
+    def add_summed(id: str, what: str, cost_power: int, gradient_power: int) -> None:
+        """The 1/m is missing from the penalty along with the rest."""
+
+        def variant(theta: Vector, X: Matrix, y: Vector, lambda_: float) -> Values:
+            J, grad = penalised(plain)(theta, X, y, lambda_)
+            return J * len(X) ** cost_power, grad * len(X) ** gradient_power
+
+        add(id, SUMMED.format(what), variant)
+
+    add_summed("not_averaged", "Each output", 1, 1)
+    add_summed("cost_not_averaged", "J", 1, 0)
+    add_summed("gradient_not_averaged", "The gradient", 0, 1)
+
+    def add_gradient(id: str, hint: str, change: Callable[[Vector], Vector]) -> None:
+        def variant(theta: Vector, X: Matrix, y: Vector, lambda_: float) -> Values:
+            J, grad = penalised(plain)(theta, X, y, lambda_)
+            return J, change(grad)
+
+        add(id, hint, variant)
+
+    add_gradient("gradient_unfinished", "The gradient is still all zeros.", np.zeros_like)
+    add_gradient(
+        "first_gradient_zero",
+        "The gradient's first element is 0. The intercept has no penalty, but it has a gradient.",
+        rest,
+    )
+    add_gradient(
+        "first_gradient_missing",
+        "The gradient lacks its first element. The intercept has no penalty, but has a gradient.",
+        lambda grad: grad[1:],
+    )
+    return part
+
+
+cost_function_reg = regularized_cost(
+    reference.cost_function_reg, logistic_problem, reference.cost_function, logistic_slips(), X_at=1
+)

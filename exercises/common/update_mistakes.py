@@ -1,0 +1,209 @@
+"""Mistakes in the update rule and the loop of an iterative part."""
+
+import numpy as np
+
+from reference import Vector, sigmoid
+
+from .costs import WRONG_DIVISORS, Divisor
+from .learning import Learner, Run, examples, one_at_a_time, path
+
+WRONG_WAY = "Each step goes the wrong way, so the fit gets worse. Check the sign of the update."
+START_IGNORED = "You start from zeros. Start from the theta that is passed in."
+ONE_SHORT = "The loop runs one time too few. Check where it starts and ends."
+ONE_OVER = "The loop runs one time too many. Check where it starts and ends."
+ONCE = (
+    "theta is where the first time round the loop leaves it. "
+    "Each time round must go on from the one before, until the count is reached."
+)
+
+
+def add_update_mistakes(learner: Learner) -> None:
+    _add_step_sizes(learner)
+    _add_loops(learner)
+    _add_directions(learner)
+    (_add_online if learner.online else _add_batch)(learner)
+    if learner.h is sigmoid:
+        _add_logistic(learner)
+    else:
+        learner.wrong_hypothesis(
+            "sigmoid_applied", "θᵀx goes through a sigmoid. This rule has none.", sigmoid
+        )
+
+
+def _add_step_sizes(learner: Learner) -> None:
+    wrong = learner.wrong_alpha
+    wrong("wrong_direction", WRONG_WAY, lambda run: -run.alpha)
+    for fixed in 1.0, 0.1, 0.01:
+
+        def always(run: Run, alpha: float = fixed) -> float:
+            return alpha
+
+        wrong("alpha_ignored", "The size of your steps does not depend on alpha.", always)
+    wrong("step_halved", "Each step is half its size. It has no ½.", lambda run: run.alpha / 2)
+    wrong("step_doubled", "Each step is twice its size. It has no 2.", lambda run: run.alpha * 2)
+    wrong("alpha_twice", "Each step is multiplied by alpha twice.", lambda run: run.alpha**2)
+    if not learner.averaged:
+        wrong(
+            "averaged",
+            "Each step is divided by the number of examples. This rule has no 1/m.",
+            lambda run: run.alpha / len(run.X),
+        )
+        return
+    summed = "Each step uses the sum over the examples. It should use their average."
+    wrong("not_averaged", summed, lambda run: run.alpha * len(run.X))
+    for id, hint, divisor in WRONG_DIVISORS:
+
+        def rescaled(run: Run, divisor: Divisor = divisor) -> float:
+            return run.alpha * len(run.X) / divisor(run.X)
+
+        wrong(id, hint, rescaled)
+
+
+def _add_loops(learner: Learner) -> None:
+    wrong = learner.wrong_inputs
+    wrong("start_ignored", START_IGNORED, lambda run: run._replace(theta=0 * run.theta))
+    wrong("one_round_short", ONE_SHORT, lambda run: run._replace(rounds=run.rounds - 1))
+    wrong("one_round_over", ONE_OVER, lambda run: run._replace(rounds=run.rounds + 1))
+    wrong("one_round_only", ONCE, lambda run: run._replace(rounds=1))
+
+    def skipping(run: Run, rows: slice) -> Run:
+        share = 1 - 1 / len(run.X) if learner.averaged else 1
+        return examples(run, rows)._replace(alpha=run.alpha * share)
+
+    skipped = "The {} example is never used. Check where the loop over the examples {}."
+    wrong(
+        "first_example_skipped",
+        skipped.format("first", "starts"),
+        lambda run: skipping(run, slice(1, None)),
+    )
+    wrong(
+        "last_example_skipped", skipped.format("last", "ends"), lambda run: skipping(run, slice(-1))
+    )
+
+
+def _add_directions(learner: Learner) -> None:
+    def in_turn(run: Run, theta: Vector) -> Vector:
+        theta = theta.copy()
+        for j in range(len(theta)):
+            theta[j] += learner.step(run, theta)[j]
+        return theta
+
+    def same_for_all(run: Run, theta: Vector) -> Vector:
+        # The ones column's step is the error alone.
+        return theta + float(learner.step(run, theta)[0])
+
+    learner.wrong_update(
+        "not_simultaneous",
+        "Each weight's update sees the weights already changed before it. "
+        "Work out the whole step from the old theta, then apply it.",
+        in_turn,
+    )
+    learner.wrong_update(
+        "features_left_out",
+        "Every weight moves by the same amount. The error must be weighted by each one's feature.",
+        same_for_all,
+    )
+    learner.wrong_update(
+        "intercept_not_updated",
+        "The first weight never moves. It is updated along with the others.",
+        lambda run, theta: theta + learner.step(run, theta) * (np.arange(len(theta)) > 0),
+    )
+    learner.wrong_update(
+        "theta_replaced",
+        "theta is replaced by the step. The step must be applied to the old theta.",
+        learner.step,
+    )
+
+
+def _add_batch(learner: Learner) -> None:
+    def accumulated(run: Run) -> Vector:
+        theta, total = run.theta, 0 * run.theta
+        for _ in range(run.rounds):
+            total = total + learner.step(run, theta)
+            theta = theta + total
+        return theta
+
+    def online(run: Run, share: float) -> Vector:
+        each = one_at_a_time(learner.update)
+        return path(run._replace(alpha=run.alpha * share), each)[-1]
+
+    learner.wrong_theta(
+        "gradient_not_refreshed",
+        "Every step is the same as the first. Work out h again from the new theta each time.",
+        lambda run: run.theta + run.rounds * learner.step(run, run.theta),
+    )
+    learner.wrong_theta(
+        "gradient_not_reset",
+        "Each gradient is added to those before it. Start its sum from zero in every iteration.",
+        accumulated,
+    )
+    after_each = "theta changes after every example. A batch step looks at all of them first."
+    learner.wrong_theta("not_batch", after_each, lambda run: online(run, 1))
+    learner.wrong_theta("not_batch", after_each, lambda run: online(run, 1 / len(run.X)))
+    learner.wrong_update(
+        "summed_too_early",
+        "The errors are added up before they meet the features. Multiply first, then sum.",
+        lambda run, theta: theta + learner.step(run, theta)[0] * run.X.sum(axis=0),
+    )
+
+
+def _add_online(learner: Learner) -> None:
+    def batch(run: Run) -> Vector:
+        return path(run, lambda seen, theta: theta + learner.step(seen, theta))[-1]
+
+    all_at_once = (
+        "A whole pass uses the same theta, as in a batch step. "
+        "Each example must see the weights that the one before it left."
+    )
+    learner.wrong_theta("batch_update", all_at_once, batch)
+    learner.wrong_theta(
+        "batch_update", all_at_once, lambda run: batch(run._replace(alpha=run.alpha / len(run.X)))
+    )
+    learner.wrong_inputs(
+        "order_reversed",
+        "You take the examples from last to first. Take them in the order of the rows.",
+        lambda run: examples(run, slice(None, None, -1)),
+    )
+    learner.wrong_inputs(
+        "loops_swapped",
+        "Each example is repeated before the next is seen. An epoch is one pass over them all.",
+        lambda run: examples(run, np.arange(len(run.X)).repeat(run.rounds))._replace(rounds=1),
+    )
+    learner.wrong_inputs(
+        "one_example_per_epoch",
+        "Each epoch uses a single example. An epoch is one pass over them all.",
+        lambda run: examples(run, slice(run.rounds))._replace(rounds=1),
+    )
+    learner.wrong_inputs(
+        "columns_as_examples",
+        "A pass stops after as many examples as X has columns. m is the number of rows.",
+        lambda run: examples(run, slice(run.X.shape[1])),
+    )
+
+
+def _add_logistic(learner: Learner) -> None:
+    learner.wrong_hypothesis(
+        "sigmoid_missing",
+        "The error compares y with θᵀx itself, as in linear regression. It needs the probability.",
+        np.asarray,
+    )
+    learner.wrong_hypothesis(
+        "thresholded",
+        "The error uses predicted labels, 0 or 1, as the perceptron does. It needs probabilities.",
+        lambda z: np.heaviside(z, 1),
+    )
+    learner.wrong_hypothesis(
+        "sigmoid_mirrored",
+        "Your h is the probability that y = 0. Check the sign of what goes into the sigmoid.",
+        lambda z: sigmoid(-z),
+    )
+
+    def damped(run: Run, theta: Vector) -> Vector:
+        h = sigmoid(run.X @ theta)
+        return theta + learner.step(run._replace(y=h + (run.y - h) * h * (1 - h)), theta)
+
+    learner.wrong_update(
+        "extra_sigmoid_gradient",
+        "Each error has an extra factor, the sigmoid's slope. With this cost, that cancels.",
+        damped,
+    )

@@ -1,0 +1,35 @@
+"""computeCost: cases and mistakes."""
+
+import reference
+from grader.author import Part
+
+from ..common.costs import SUMMED, WRONG_DIVISORS, add_wrong_m_mistakes
+from ..common.data import linear_problem
+from ..common.linear_cost import squared_error_slips
+
+compute_cost = Part(reference.compute_cost)
+
+compute_cost.case("20 examples and 1 feature")(lambda rng: linear_problem(rng, 20, 2))
+compute_cost.case("more features")(lambda rng: linear_problem(rng, 31, 6))
+compute_cost.case("fewer examples than features")(lambda rng: linear_problem(rng, 4, 7))
+compute_cost.case("data of another size", hidden=True)(
+    lambda rng: linear_problem(rng, int(rng.integers(48, 60)), 2)
+)
+compute_cost.case("a single example", edge=True, weight=0)(lambda rng: linear_problem(rng, 1, 2))
+
+add_wrong_m_mistakes(compute_cost, X_at=0)
+for _slip in squared_error_slips():
+    compute_cost.mistake(_slip.id, _slip.hint)(
+        lambda X, y, theta, cost=_slip.cost: cost(theta, X, y)[0]
+    )
+for _id, _hint, _divisor in [
+    ("not_averaged", SUMMED.format("J"), lambda X: 1),
+    ("not_averaged", "J is the plain sum of the squared errors, not yet scaled.", lambda X: 0.5),
+    *WRONG_DIVISORS,
+]:
+    compute_cost.mistake(_id, _hint)(
+        lambda X, y, theta, divisor=_divisor: compute_cost(X, y, theta) * len(X) / divisor(X)
+    )
+compute_cost.mistake(
+    "not_summed", "J holds a value for each example. They must be added into one number."
+)(lambda X, y, theta: (X @ theta - y) ** 2 / (2 * len(X)))

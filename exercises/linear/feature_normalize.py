@@ -1,0 +1,142 @@
+"""featureNormalize: cases and mistakes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import reference
+from grader.author import Generator, Part, Values
+from reference import Matrix, Vector
+
+from ..common.data import any_size, weights
+
+feature_normalize = Part(reference.feature_normalize)
+
+
+@feature_normalize.convention("standard deviation", "population", instead_of="sample")
+def population(inputs: Values, outputs: Values) -> tuple[Values, Values]:
+    (X,), (X_norm, mu, sigma) = inputs, outputs
+    ratio = np.sqrt(1 - 1 / len(X))
+    return inputs, (X_norm / ratio, mu, sigma * ratio)
+
+
+def _unscaled(rng: Generator, m: int, n: int) -> Values:
+    """No column's deviation is small, so an epsilon added to sigma does no harm."""
+    spread = rng.permuted(np.tile(np.linspace(-2, 2, m), (n, 1)), axis=1).T
+    X = spread + rng.uniform(-0.4, 0.4, (m, n)) + 3 * weights(rng, n)
+    return ((X * rng.permutation(np.geomspace(2, 200, n))).round(3),)
+
+
+feature_normalize.case("8 examples and 2 features")(lambda rng: _unscaled(rng, 8, 2))
+feature_normalize.case("more features")(lambda rng: _unscaled(rng, 21, 5))
+feature_normalize.case("fewer examples than features")(lambda rng: _unscaled(rng, 4, 7))
+feature_normalize.case("data of another size", hidden=True)(
+    lambda rng: _unscaled(rng, *any_size(rng))
+)
+
+
+def _wrong(id: str, hint: str, *variants: Callable[[Matrix, Vector, Vector], Values]) -> None:
+    """Each variant is given X, mu and sigma, once for either kind of standard deviation."""
+    for variant in variants:
+        for ddof in 1, 0:
+            feature_normalize.mistake(id, hint)(
+                lambda X, outputs=variant, ddof=ddof: outputs(X, X.mean(0), X.std(0, ddof=ddof))
+            )
+
+
+def _scaled(X: Matrix, centre: Any, scale: Any) -> Values:
+    return (X - centre) / scale, centre, scale
+
+
+def _ddof(X: Matrix, sigma: Vector) -> int:
+    return 0 if np.allclose(sigma, X.std(0)) else 1
+
+
+_wrong(
+    "variance",
+    "You divide by the variance. The standard deviation is its square root.",
+    lambda X, mu, sigma: _scaled(X, mu, sigma**2),
+    lambda X, mu, sigma: ((X - mu) / sigma**2, mu, sigma),
+)
+_wrong(
+    "range",
+    "You divide by each column's range. Use its standard deviation.",
+    lambda X, mu, sigma: _scaled(X, mu, np.ptp(X, axis=0)),
+    lambda X, mu, sigma: ((X - mu) / np.ptp(X, axis=0), mu, sigma),
+    lambda X, mu, sigma: _scaled(X, X.min(0), np.ptp(X, axis=0)),
+)
+_wrong(
+    "median",
+    "You centre each column on its median. Use its mean.",
+    lambda X, mu, sigma: _scaled(X, np.median(X, axis=0), sigma),
+)
+_wrong(
+    "not_centred",
+    "The columns are scaled, but their means are not taken away.",
+    lambda X, mu, sigma: (X / sigma, mu, sigma),
+)
+_wrong(
+    "not_scaled",
+    "The columns are centred, but not divided by their standard deviations.",
+    lambda X, mu, sigma: (X - mu, mu, sigma),
+)
+_wrong(
+    "unchanged",
+    "mu and sigma are right, but X comes back as it went in.",
+    lambda X, mu, sigma: (X, mu, sigma),
+)
+_wrong(
+    "missing_brackets",
+    "The division happens before the subtraction. Centre first, then scale.",
+    lambda X, mu, sigma: (X - mu / sigma, mu, sigma),
+    lambda X, mu, sigma: (X / sigma - mu, mu, sigma),
+)
+_wrong(
+    "multiplied_by_sigma",
+    "The columns are multiplied by their standard deviations. They should be divided.",
+    lambda X, mu, sigma: ((X - mu) * sigma, mu, sigma),
+)
+_wrong(
+    "whole_matrix",
+    "One mean or one deviation is taken over the whole matrix. Each column needs its own.",
+    lambda X, mu, sigma: _scaled(X, X.mean(), X.std(ddof=_ddof(X, sigma))),
+    lambda X, mu, sigma: _scaled(X, mu, X.std(ddof=_ddof(X, sigma))),
+    lambda X, mu, sigma: _scaled(X, X.mean(), sigma),
+)
+_wrong(
+    "by_rows",
+    "You normalise each example. It is each feature, a column of X, that is normalised.",
+    lambda X, mu, sigma: _scaled(
+        X, X.mean(1, keepdims=True), X.std(1, ddof=_ddof(X, sigma), keepdims=True)
+    ),
+)
+_wrong(
+    "statistics_not_returned",
+    "X_norm is right, but mu and sigma are still zeros. Return the values that you used.",
+    lambda X, mu, sigma: ((X - mu) / sigma, 0 * mu, 0 * sigma),
+)
+_wrong(
+    "statistics_taken_late",
+    "mu and sigma describe the data after it has been changed. Return those of the original X.",
+    lambda X, mu, sigma: ((X - mu) / sigma, 0 * mu, sigma),
+    lambda X, mu, sigma: ((X - mu) / sigma, 0 * mu, sigma**0),
+)
+_wrong(
+    "last_statistics_only",
+    "mu and sigma are those of the last column alone. Keep a value for each column.",
+    lambda X, mu, sigma: ((X - mu) / sigma, mu[-1], sigma[-1]),
+)
+
+
+def _only(columns: Any, X: Matrix, mu: Vector, sigma: Vector) -> Values:
+    return np.where(columns, (X - mu) / sigma, X), mu * columns, sigma * columns
+
+
+_wrong(
+    "columns_skipped",
+    "Some columns are left as they were. X has no ones column here, and may have any width.",
+    lambda X, mu, sigma: _only(np.arange(len(mu)) < 2, X, mu, sigma),
+    lambda X, mu, sigma: _only(np.arange(len(mu)) > 0, X, mu, sigma),
+    lambda X, mu, sigma: _only(np.arange(len(mu)) < len(mu) - 1, X, mu, sigma),
+)

@@ -1,0 +1,9 @@
+function theta = lms(X, y, theta, alpha, num_epochs)
+  % Run the LMS rule for num_epochs passes.
+  for epoch = 1:num_epochs
+    for i = 1:size(X, 1)
+      x = X(i, :)';
+      theta = theta + alpha * (y(i) - theta' * x) * x;
+    end
+  end
+end

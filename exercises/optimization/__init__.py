@@ -1,0 +1,1 @@
+"""Ways to find the weights of a logistic model."""

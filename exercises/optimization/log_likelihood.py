@@ -1,0 +1,40 @@
+"""logLikelihood: cases and mistakes."""
+
+import numpy as np
+
+import reference
+from grader.author import Part
+from reference import sigmoid
+
+from ..common.costs import add_size_cases, example_slips
+from ..common.data import logistic_problem
+from ..common.logistic_cost import WRONG_LOSSES
+
+log_likelihood = Part(reference.log_likelihood)
+add_size_cases(log_likelihood, logistic_problem)
+
+for _id, _hint, _losses in WRONG_LOSSES:
+    for _loss in _losses:
+        log_likelihood.mistake(_id, _hint)(
+            lambda theta, X, y, loss=_loss: -np.sum(loss(y, sigmoid(X @ theta)))
+        )
+for _slip in example_slips(reference.cost_function):
+    log_likelihood.mistake(_slip.id, _slip.hint)(
+        lambda theta, X, y, cost=_slip.cost: -len(X) * cost(theta, X, y)[0]
+    )
+
+log_likelihood.mistake(
+    "averaged", "You return the average over the examples. The log-likelihood is their sum."
+)(lambda theta, X, y: log_likelihood(theta, X, y) / len(X))
+log_likelihood.mistake(
+    "wrong_sign", "The sign is wrong. A sum of logarithms of probabilities is negative."
+)(lambda theta, X, y: -log_likelihood(theta, X, y))
+log_likelihood.mistake(
+    "cost_returned", "This is the cost J. The log-likelihood is not negated and not averaged."
+)(lambda theta, X, y: reference.cost_function(theta, X, y)[0])
+log_likelihood.mistake("likelihood_returned", "This is the likelihood itself, not its logarithm.")(
+    lambda theta, X, y: np.exp(log_likelihood(theta, X, y))
+)
+log_likelihood.mistake(
+    "not_summed", "You return a value for each example. They must be added into one number."
+)(lambda theta, X, y: y * (X @ theta) - np.logaddexp(0, X @ theta))

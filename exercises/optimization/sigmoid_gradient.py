@@ -1,0 +1,65 @@
+"""sigmoidGradient: cases and mistakes."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+import reference
+from grader.author import Part
+from reference import sigmoid
+from reference.arrays import Array
+
+from ..common.elementwise import add_elementwise_cases, add_elementwise_mistakes
+
+sigmoid_gradient = Part(reference.sigmoid_gradient)
+add_elementwise_cases(sigmoid_gradient)
+add_elementwise_mistakes(sigmoid_gradient)
+
+
+def _wrong(id: str, hint: str, *formulas: Callable[[Array, Array], Any]) -> None:
+    """Each formula is given z and g(z)."""
+    for formula in formulas:
+        sigmoid_gradient.mistake(id, hint)(lambda z, slope=formula: slope(z, sigmoid(z)))
+
+
+_wrong(
+    "sigmoid_missing",
+    "You treat z as if it had already been through the sigmoid. It has not.",
+    lambda z, g: z * (1 - z),
+    lambda z, g: g * (1 - z),
+    lambda z, g: z * (1 - g),
+)
+_wrong(
+    "factor_missing",
+    "Your curve is S-shaped, and the slope is a bell. It is a product of two factors.",
+    lambda z, g: g,
+    lambda z, g: 1 - g,
+    lambda z, g: g * g,
+    lambda z, g: (1 - g) ** 2,
+)
+_wrong(
+    "subtraction_misplaced",
+    "The subtraction from 1 happens inside the sigmoid. Check the brackets.",
+    lambda z, g: g * sigmoid(1 - z),
+)
+_wrong(
+    "factor_sign",
+    "One factor has a wrong sign in it. The slope is positive, and fades to 0 on both sides.",
+    lambda z, g: g * (1 + g),
+    lambda z, g: g * (g - 1),
+)
+_wrong("sigmoid_twice", "The sigmoid is applied to z twice.", lambda z, g: sigmoid_gradient(g))
+_wrong(
+    "factors_divided",
+    "The two factors are divided. They should be multiplied.",
+    lambda z, g: g / (1 - g),
+)
+_wrong(
+    "matrix_product",
+    "One number works, but arrays are multiplied as in linear algebra. "
+    "The product must go element by element.",
+    lambda z, g: np.dot(np.transpose(g), 1 - g),
+    lambda z, g: np.dot(g, 1 - g),
+    lambda z, g: np.dot(g, (1 - g).T) if np.ndim(g) == 2 else np.outer(g, 1 - g),
+)

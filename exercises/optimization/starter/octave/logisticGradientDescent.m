@@ -1,0 +1,11 @@
+function [theta, J_history] = logisticGradientDescent(X, y, theta, alpha, num_iters)
+  % Take num_iters steps down the logistic cost, from theta.
+  %
+  % X is m x n with the ones column, y is m x 1 of zeros and ones, theta is n x 1.
+  % Returns the final theta, and J_history, num_iters x 1: the cost after each step.
+
+  J_history = zeros(num_iters, 1);
+
+  % Your code goes here.
+
+end

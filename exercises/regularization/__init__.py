@@ -1,0 +1,1 @@
+"""Polynomial features, and the penalty that keeps them from overfitting."""

@@ -40,6 +40,11 @@ WRONG_DIVISORS: list[tuple[str, str, Divisor]] = [
         lambda X: X.shape[1],
     ),
     (
+        "divided_by_one_less",
+        "You divide by m − 1. The average is over all m examples.",
+        lambda X: np.float64(len(X) - 1),
+    ),
+    (
         "averaged_twice",
         "You divide by m twice. A mean has already been divided by it.",
         lambda X: len(X) ** 2,

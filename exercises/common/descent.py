@@ -88,6 +88,11 @@ def add_descent_mistakes(part: Part, *, logistic: bool, regularised: bool = Fals
         "history_sign", "The costs in J_history have the wrong sign.", lambda J, run: -J[1:]
     )
     wrong_history(
+        "history_negated_sum",
+        "J_history holds sums with the wrong sign. The cost is a positive average.",
+        lambda J, run: -J[1:] * len(run.X),
+    )
+    wrong_history(
         "history_doubled",
         "The costs in J_history are twice their size. Check the factor in front of the sum.",
         lambda J, run: 2 * J[1:],

@@ -94,6 +94,19 @@ class Learner:
         """The right rule, run as if it had been given other inputs."""
         self.wrong_theta(id, hint, lambda run: path(change(run), self.update)[-1])
 
+    def wrong_count(self, id: str, hint: str, count: Callable[[int], int]) -> None:
+        """A history has its full length if it was laid out first, and another if it grew."""
+
+        def recounted(run: Run) -> Run:
+            return run._replace(rounds=count(run.rounds))
+
+        def with_grown_history(run: Run) -> tuple[Vector, Vector]:
+            return path(recounted(run), self.update)[-1], np.full(count(run.rounds), ANY)
+
+        self.wrong_inputs(id, hint, recounted)
+        if self.has_history:
+            self.mistake(id, hint, with_grown_history)
+
     def wrong_alpha(self, id: str, hint: str, used: Callable[[Run], float]) -> None:
         self.wrong_inputs(id, hint, lambda run: run._replace(alpha=used(run)))
 

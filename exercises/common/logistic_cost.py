@@ -50,6 +50,22 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
         ],
     ),
     (
+        "complement_added",
+        "The term for y = 0 has a sum where it needs a difference from 1.",
+        [
+            lambda y, h: -y * np.log(h) - (1 - y) * np.log(1 + h),
+            lambda y, h: -y * np.log(h) - (1 + y) * np.log(1 - h),
+        ],
+    ),
+    (
+        "complement_missing",
+        "The term for y = 0 is counted for the wrong examples. Check the factor in front of it.",
+        [
+            lambda y, h: -y * np.log(h) - np.log(1 - h),
+            lambda y, h: -y * np.log(h) - y * np.log(1 - h),
+        ],
+    ),
+    (
         "logarithm_missing",
         "You add up the probabilities themselves, where their logarithms are needed.",
         [lambda y, h: -y * h - (1 - y) * (1 - h)],
@@ -82,6 +98,14 @@ _WRONG_COSTS: list[tuple[str, str, list[Loss]]] = [
         "cost_halved",
         "The examples' costs are halved. The ½ belongs to the squared error, not to this cost.",
         [lambda y, h: _cross_entropy(y, h) / 2],
+    ),
+    (
+        "one_term_averaged",
+        "Only one of the cost's two terms is divided by m. Check the brackets.",
+        [
+            lambda y, h: -y * np.log(h) - len(y) * (1 - y) * np.log(1 - h),
+            lambda y, h: -len(y) * y * np.log(h) - (1 - y) * np.log(1 - h),
+        ],
     ),
     (
         "squared_error",

@@ -45,7 +45,8 @@ def larger(rng: Generator) -> Values:
 
 @one_vs_all.case("11 classes")
 def many(rng: Generator) -> Values:
-    return *clusters(rng, range(6, 17), 3), 11, between(rng, 3, 5)
+    # No class is much rarer than the rest, or plain descent would need thousands of steps.
+    return *clusters(rng, [7, 8] * 5 + [10], 3), 11, between(rng, 4, 6)
 
 
 @one_vs_all.case("data of another size", hidden=True)

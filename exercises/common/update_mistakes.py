@@ -62,9 +62,9 @@ def _add_step_sizes(learner: Learner) -> None:
 def _add_loops(learner: Learner) -> None:
     wrong = learner.wrong_inputs
     wrong("start_ignored", START_IGNORED, lambda run: run._replace(theta=0 * run.theta))
-    wrong("one_round_short", ONE_SHORT, lambda run: run._replace(rounds=run.rounds - 1))
-    wrong("one_round_over", ONE_OVER, lambda run: run._replace(rounds=run.rounds + 1))
-    wrong("one_round_only", ONCE, lambda run: run._replace(rounds=1))
+    learner.wrong_count("one_round_short", ONE_SHORT, lambda rounds: rounds - 1)
+    learner.wrong_count("one_round_over", ONE_OVER, lambda rounds: rounds + 1)
+    learner.wrong_count("one_round_only", ONCE, lambda rounds: 1)
 
     def skipping(run: Run, rows: slice) -> Run:
         share = 1 - 1 / len(run.X) if learner.averaged else 1
@@ -158,6 +158,16 @@ def _add_online(learner: Learner) -> None:
     learner.wrong_theta("batch_update", all_at_once, batch)
     learner.wrong_theta(
         "batch_update", all_at_once, lambda run: batch(run._replace(alpha=run.alpha / len(run.X)))
+    )
+
+    def decaying(run: Run) -> Vector:
+        theta = run.theta
+        for epoch in range(1, run.rounds + 1):
+            theta = learner.update(run._replace(alpha=run.alpha / epoch), theta)
+        return theta
+
+    learner.wrong_theta(
+        "alpha_decays", "Your steps shrink from epoch to epoch. Keep alpha the same.", decaying
     )
     learner.wrong_inputs(
         "order_reversed",

@@ -20,18 +20,21 @@ def cost(theta: Vector, X: Matrix, y: Vector) -> float:
 
 
 def _inputs(rng: Generator, m: int, n: int) -> Values:
-    """Some examples come again with the other label, so the classes are never separable."""
-    X, labels = clusters(rng, [m // 3, m - m // 3], n, radius=0.9)
-    y, again = labels - 1, n + 2
-    return add_ones(np.vstack([X, X[:again]])), np.concatenate([y, 1 - y[:again]])
+    """The best weights are large enough for a penalty to show, and small enough to find fast."""
+    while True:
+        X, labels = clusters(rng, [m // 3, m - m // 3], n, radius=0.55)
+        X, y = add_ones(X), labels - 1
+        best = trained(X, y[None].astype(float), np.zeros(n + 1))[0]
+        if ANY not in best and 1.2 < np.linalg.norm(best[1:]) < 1.5:
+            return X, y
 
 
-fit_logistic.case("5 features")(lambda rng: _inputs(rng, 50, 5))
-fit_logistic.case("more features")(lambda rng: _inputs(rng, 66, 7))
+fit_logistic.case("5 features")(lambda rng: _inputs(rng, 45, 5))
+fit_logistic.case("more features")(lambda rng: _inputs(rng, 60, 7))
 # An edge case, because three weights can land near those of another draw by chance.
 fit_logistic.case("2 features", edge=True, plot=BOUNDARY)(lambda rng: _inputs(rng, 36, 2))
 fit_logistic.case("data of another size", hidden=True)(
-    lambda rng: _inputs(rng, int(rng.integers(75, 90)), 6)
+    lambda rng: _inputs(rng, int(rng.integers(48, 58)), 6)
 )
 
 for _first in 0, 1:

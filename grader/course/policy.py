@@ -12,6 +12,7 @@ from grader.result import Result
 from grader.rubric.deadline import LatePolicy
 from grader.rubric.model import Exercise
 
+NO_TIME = "No time of submission is known, so no late penalty."
 _HOUR = 60
 _DAY = 24 * _HOUR
 
@@ -137,7 +138,7 @@ def _penalty(exercise: Exercise, timing: Timing, adjustment: Adjustment) -> tupl
         return 0, "", ""
     if not timing.flagged_late:
         unknown = due and timing.flagged_late is None
-        return 0, "", "No time of submission is known, so no late penalty." if unknown else ""
+        return 0, "", NO_TIME if unknown else ""
     if adjustment.extension is not None:
         return 0, "", "Marked late with no time, and has an extension, so no late penalty."
     if policy.percent_if_flagged is None:

@@ -58,6 +58,7 @@ def make_record(
 ) -> Record:
     """Apply the policy to a result, or to None where nothing was handed in."""
     grade = final_grade(exercise, result, timing, adjustment)
+    found = [*concerns, *_concerns(result, grade), grade.doubt]
     return Record(
         student=student,
         name=name,
@@ -66,7 +67,7 @@ def make_record(
         parts=tuple(_part_record(part) for part in result.parts) if result else (),
         submitted=timing.submitted if timing else None,
         reason=adjustment.reason if adjustment else "",
-        concerns=tuple(filter(None, [*concerns, *_concerns(result, grade), grade.doubt])),
+        concerns=tuple(dict.fromkeys(filter(None, found))),
         link=link,
     )
 
@@ -78,11 +79,16 @@ def grades_csv(exercise: Exercise, records: Iterable[Record]) -> bytes:
     return for_spreadsheet([header, *(_row(exercise, record) for record in records)])
 
 
-def for_spreadsheet(rows: Iterable[Sequence[str]]) -> bytes:
+def for_spreadsheet(rows: Iterable[Sequence[str]], bom: bool | None = None) -> bytes:
     """CSV in which no cell is a formula or holds a control character."""
     text = to_csv([as_text(printable(cell)) for cell in row] for row in rows)
     # Excel needs the byte-order mark to show accents. Plain ASCII goes without.
-    return text.encode("ascii" if text.isascii() else "utf-8-sig")
+    return text.encode("utf-8-sig" if bom or (bom is None and not text.isascii()) else "utf-8")
+
+
+def why_not_graded(result: Result) -> str:
+    messages = (part.message for part in result.parts if part.status is Status.NOT_GRADED)
+    return result.problem or " ".join(dict.fromkeys(messages))
 
 
 def number_cell(value: float | None) -> str:
@@ -128,9 +134,9 @@ def _concerns(result: Result | None, grade: Grade) -> list[str]:
     # An excusal or an override means that the instructor has had their look.
     if result is None or grade.standing in (Standing.EXCUSED, Standing.OVERRIDDEN):
         return []
-    if result.problem:
-        return [result.problem, *result.flags]
-    found = [f"{p.name}: {p.message}" for p in result.parts if p.status is Status.NOT_GRADED]
+    if result.problem or not result.graded:
+        return [why_not_graded(result), *result.flags]
+    found = []
     if slow := [part.name for part in result.parts if part.status is Status.TIMEOUT]:
         found.append(f"Ran out of time in {', '.join(slow)}.")
     if all(part.status is Status.MISSING for part in result.parts):

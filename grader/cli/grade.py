@@ -1,0 +1,148 @@
+"""`grader grade`: a whole class, from the download to the filled gradebook."""
+
+import argparse
+import sys
+import time
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.cli.options import add_exercise, add_rubric
+from grader.errors import GraderError
+from grader.reports.text import printable
+
+if TYPE_CHECKING:
+    from grader.course import ClassGrades
+
+_LINES_SHOWN = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add(
+        "source",
+        type=Path,
+        metavar="CLASS",
+        help="an LMS's download, zipped or not, or a folder, zip or notebook for each student",
+    )
+    add("--out", type=Path, required=True, metavar="DIR", help="the folder for all the outputs")
+    add_exercise(parser)
+    add_rubric(parser)
+    add("--sheet", type=Path, metavar="FILE", help="the LMS's gradebook, to fill in a copy of")
+    add("--column", metavar="TEXT", help="a part of the header of the column to fill")
+    add(
+        "--layout",
+        metavar="NAME",
+        help="canvas, moodle, blackboard, brightspace, gradescope or folders (default: what fits)",
+    )
+    add("--jobs", type=int, metavar="N", help="how many to grade at once (default: all cores)")
+    add("--rerun", action="store_true", help="run the code again even where nothing has changed")
+    add(
+        "--trusted",
+        action="store_true",
+        help="grade even where code cannot be confined; it can then do all that you can",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.course import grade_class
+    from grader.rubric import load_course
+
+    with _progress_bar() as progress:
+        grades = grade_class(
+            args.source,
+            args.out,
+            course=load_course(args.rubric or _nearest_rubric(args.source)),
+            exercise=args.exercise,
+            jobs=args.jobs,
+            sheet=args.sheet,
+            column=args.column,
+            layout=args.layout,
+            trusted=args.trusted,
+            rerun=args.rerun,
+            progress=progress,
+        )
+    for line in _summary(grades, args.out):
+        print(printable(line))
+    if grades.failed:
+        failed = set(grades.failed)
+        first = next(record for record in grades.records if record.student in failed)
+        raise GraderError(
+            f"{len(failed)} of {len(grades.records)} not graded in this run. Mend the cause and "
+            f"run it again. {printable(' '.join((f'{first.student}:', *first.concerns)))}"
+        )
+    return 0
+
+
+def _nearest_rubric(source: Path) -> Path | None:
+    from grader.rubric import find_rubric
+
+    rubric = find_rubric(Path.cwd())
+    if rubric and rubric.is_relative_to(source.resolve()):
+        raise GraderError(
+            f"{rubric} lies among the submissions, and a rubric can run code. "
+            "If it is yours, name it with --rubric."
+        )
+    return rubric
+
+
+@contextmanager
+def _progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    # Workers are forked while the bar is up, so it may have no thread and redirect nothing.
+    with Progress(
+        *Progress.get_default_columns(),
+        MofNCompleteColumn(),
+        console=Console(stderr=True),
+        auto_refresh=False,
+        redirect_stdout=False,
+        redirect_stderr=False,
+        transient=True,
+    ) as bar:
+        task, next_draw = bar.add_task("Grading", total=None), 0.0
+
+        def advance(done: int, count: int) -> None:
+            nonlocal next_draw
+            if time.monotonic() >= next_draw:
+                bar.update(task, completed=done, total=count, refresh=True)
+                next_draw = time.monotonic() + 0.1
+
+        yield advance
+
+
+def _summary(grades: "ClassGrades", out: Path) -> Iterator[str]:
+    from grader.course.sheets import who
+
+    standings = Counter(record.grade.standing.value for record in grades.records)
+    layout = "one entry per student" if grades.layout == "folders" else grades.layout.capitalize()
+    yield f"Layout: {layout}."
+    counts = ", ".join(f"{count} {standing}" for standing, count in standings.most_common())
+    yield f"Students: {counts}." + f" {grades.reused} reused." * bool(grades.reused)
+    moved = [f"{who(c.student, c.name)}: {c.before} to {c.after}. {c.why}" for c in grades.changes]
+    yield from _section("Grades that moved", moved, out / "changes.csv")
+    looks = [
+        f"{who(r.student, r.name)}: {' '.join(r.concerns)}" for r in grades.records if r.concerns
+    ]
+    yield from _section("Needs a look", looks, out / "grades.csv")
+    yield from _section("Notices", grades.notices, out / "notices.txt")
+    yield ""
+    yield f"Grades    {out / 'grades.csv'}"
+    yield f"Report    {out / 'report.html'}"
+    yield f"Feedback  {out / 'feedback'}"
+    if grades.filled_sheet:
+        yield f'To upload {grades.filled_sheet} (column "{grades.filled_column}")'
+
+
+def _section(title: str, lines: Sequence[str], file: Path) -> Iterator[str]:
+    if lines:
+        yield from ("", f"{title} ({len(lines)}):")
+        yield from (f"  {line}" for line in lines[:_LINES_SHOWN])
+    if len(lines) > _LINES_SHOWN:
+        yield f"  and {len(lines) - _LINES_SHOWN} more, in {file}"

@@ -1,0 +1,38 @@
+"""Students' ids and names: matched across files that spell them differently, and as file names."""
+
+import hashlib
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Collection
+
+_UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069/\\:*?"<>|]|^[. ]|[. ]$')
+_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_LONGEST_BYTES = 160
+
+
+def id_key(text: str) -> str:
+    """One spelling for an id. Brightspace puts `#` in front, and Excel drops leading zeros."""
+    key = _folded(text).strip().lstrip("#'")
+    return (key.lstrip("0") or "0") if key.isdigit() else key
+
+
+def name_key(text: str) -> str:
+    """One spelling for `Doe, Jane`, `Jane Doe` and `jane_doe`."""
+    return " ".join(sorted(re.split(r"[\s,._-]+", re.sub("['’]", "", _folded(text))))).strip()
+
+
+def file_stems(students: Collection[str]) -> dict[str, str]:
+    """Each id as a file name that is safe, and its own, on any system. Mostly the id itself."""
+    alike = Counter(_folded(student) for student in students)
+    stems = {}
+    for student in students:
+        stem = _UNSAFE.sub("_", student).encode()[:_LONGEST_BYTES].decode(errors="ignore")
+        if stem != student or alike[_folded(student)] > 1 or _DEVICE.match(stem):
+            stem = f"{stem.replace('.', '_')}~{hashlib.sha256(student.encode()).hexdigest()[:12]}"
+        stems[student] = stem
+    return stems
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).casefold()

@@ -90,15 +90,15 @@ def _curve(axes: Axes, figure: Figure, values: Array, against: Array | None) -> 
     order = np.argsort(x)
     x, y = x[order], values.ravel()[order]
     axes.set_ylabel(figure.output)
-    whose = "expected" if against is None else "yours"
-    axes.plot(x, y, color=_COLOURS[0], lw=2, marker="." if x.size < 10 else "", label=whose)
-    description = (
+    marker = "." if x.size < 10 else ""
+    if against is not None:
+        axes.plot(x, y, color=_COLOURS[0], lw=2.5, marker=marker, label="yours")
+    expected = y if against is None else against.ravel()[order]
+    axes.plot(x, expected, color=_COLOURS[1], ls="--", marker=marker, label="expected")
+    return (
         f"{figure.output} goes from {y[0]:.3g} to {y[-1]:.3g} "
         f"as the {axes.get_xlabel()} goes from {x[0]:.3g} to {x[-1]:.3g}."
     )
-    if against is not None:
-        axes.plot(x, against.ravel()[order], color=_GREY, ls="--", zorder=1, label="expected")
-    return description
 
 
 def _boundary(axes: Axes, figure: Figure, values: Array, against: Array | None) -> str:

@@ -47,8 +47,9 @@ def render(result: Result, colour: bool = False, *, encoding: str = "utf-8") -> 
     if result.problem:
         lines += [*pen.wrap(result.problem, indent="  "), ""]
     for part in result.parts:
-        details = list(_details(part, result, pen))
-        lines += [*_heading(part, result, pen), *details]
+        shown = wording.trimmed(part, result)
+        details = list(_details(shown, pen))
+        lines += [*_heading(shown, result, pen), *details]
         if details:
             lines.append("")
     if lines[-1]:
@@ -61,7 +62,8 @@ def render_part(part: PartResult, result: Result) -> str:
     """One part of the result, without colour."""
     pen = _Pen(colour=False, encoding="utf-8")
     problem = pen.wrap(result.problem, indent="  ")
-    return "\n".join([*_heading(part, result, pen), *problem, *_details(part, result, pen)])
+    shown = wording.trimmed(part, result)
+    return "\n".join([*_heading(shown, result, pen), *problem, *_details(shown, pen)])
 
 
 @dataclass(frozen=True)
@@ -104,29 +106,29 @@ def _heading(part: PartResult, result: Result, pen: _Pen) -> list[str]:
     score_width = max(len(points(each.score)) for each in result.parts)
     max_width = max(len(points(each.max_score)) for each in result.parts)
     status = "" if part.status is Status.PASSED else wording.status_name(part.status)
-    file = wording.telling_file(part, result)
-    aside = " ".join(filter(None, (status, file and f"({file})")))
+    aside = " ".join(filter(None, (status, part.file and f"({part.file})")))
     mark = wording.mark(part.status)
     score = f"{points(part.score):>{score_width}} / {points(part.max_score):<{max_width}}"
     heading = f"{mark} {part.name:<{name_width}}   {score}   {aside}"
     return pen.wrap(printable(heading), _MARK_COLOURS[mark])
 
 
-def _details(part: PartResult, result: Result, pen: _Pen) -> Iterator[str]:
+def _details(part: PartResult, pen: _Pen) -> Iterator[str]:
     def say(label: str, text: str, style: str = "") -> list[str]:
         return pen.wrap(label + text, style, indent="  ") if text else []
 
-    yield from say("", part.call)
-    yield from say("", wording.own_message(part, result))
+    # A long call reads best with its inputs on a line of their own.
+    yield from say("", part.call.replace(": ", ":\n", len(part.call) > WIDTH - 2))
+    yield from say("", part.message)
     yield from say("At ", printable(part.place))
     if part.source_line:
-        yield from pen.quote(part.source_line.strip(), limit=1)
+        yield from pen.quote(part.source_line, limit=1)
     yield from say("Hint: ", part.hint, _BOLD)
-    yield from say("Fails on: ", wording.failed_cases(part))
+    yield from say("Fails on: ", "; ".join(part.failed_cases))
     yield from say("Read as: ", "; ".join(part.conventions), _DIM)
     for note in part.notes:
         yield from say("Note: ", note)
-    if part.printed.strip():
+    if part.printed:
         yield from say("", "It printed:")
         yield from pen.quote(part.printed, _PRINTED_LINES)
 

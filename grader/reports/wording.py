@@ -2,6 +2,8 @@
 
 from pathlib import PurePosixPath
 
+import msgspec
+
 from grader.reports.text import points
 from grader.result import PartResult, Result, Status
 
@@ -34,27 +36,32 @@ def outlook(result: Result) -> str:
     return ""
 
 
-def telling_file(part: PartResult, result: Result) -> str:
-    """The file that was graded, unless it is the one that anybody would assume."""
-    if not part.file:
-        return ""
+def trimmed(part: PartResult, result: Result) -> PartResult:
+    """The part without the details that would tell the student nothing."""
+    passed, started = part.status is Status.PASSED, part.status is not Status.NOT_STARTED
+    return msgspec.structs.replace(
+        part,
+        message=part.message if started and part.message != result.problem else "",
+        file=None if _is_assumed_file(part, result) else part.file,
+        failed_cases=[] if passed else _telling_cases(part),
+        conventions=part.conventions if started else [],
+        source_line=part.source_line.strip(),
+        printed=part.printed if part.printed.strip() and not passed else "",
+    )
+
+
+def _is_assumed_file(part: PartResult, result: Result) -> bool:
     one_language = len({each.language for each in result.parts if each.language}) < 2
-    named_for_part = part.file == part.name + PurePosixPath(part.file).suffix
-    return "" if one_language and named_for_part else part.file
+    return one_language and part.file == part.name + PurePosixPath(part.file or "").suffix
 
 
-def failed_cases(part: PartResult) -> str:
-    """Which cases fail, where that narrows the search: some pass, or no call is shown."""
-    if part.status is Status.PASSED or (part.call and not part.score):
-        return ""
+def _telling_cases(part: PartResult) -> list[str]:
+    """The failed cases, if no call is shown, or if some pass and there is no hint."""
+    if part.call and (part.hint or not part.score):
+        return []
     titles = [title for title in part.failed_cases if title not in part.message]
     if len(titles) == 1 and titles[0] in part.call:
-        return ""
+        return []
     if len(titles) > _NAMED_CASES + 1:
         titles[_NAMED_CASES:] = [f"and {len(titles) - _NAMED_CASES} more"]
-    return "; ".join(titles)
-
-
-def own_message(part: PartResult, result: Result) -> str:
-    """The part's message, unless it repeats what is said of the whole upload."""
-    return "" if part.message == result.problem else part.message
+    return titles

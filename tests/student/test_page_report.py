@@ -46,7 +46,7 @@ def test_students_text_stays_text_and_fits_a_phone(tab, result_saying):
     tab.set_content(page.render(result_saying(text), remarks=[text]))
     tab.click("summary")
     assert tab.locator("script, b").count() == 0
-    assert tab.inner_text("main").count(r"<b>{{7*7}}\u202e\udcff") == 13
+    assert tab.inner_text("main").count(r"<b>{{7*7}}\u202e\udcff") == 12
     assert tab.evaluate("document.documentElement.scrollWidth") == 320
 
 

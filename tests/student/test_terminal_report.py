@@ -64,6 +64,13 @@ def test_an_error_shows_its_line_and_the_start_of_what_was_printed(make_result):
     assert "  | step 4\n  | ...\n" in text
 
 
+def test_a_part_that_is_not_started_takes_one_line(make_result):
+    result = make_result(status=Status.NOT_STARTED, message="Not started.", conventions=["flat"])
+    assert (
+        terminal.render_part(result.parts[1], result) == "· costFunction   7.25 / 40   not started"
+    )
+
+
 def test_a_graded_draw_is_not_called_practice(make_result):
     text = terminal.render(make_result({"draw": "graded"}, failed_cases=["a tie at 0.5"]))
     assert "Fails on: a tie at 0.5" in text

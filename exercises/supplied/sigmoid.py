@@ -1,3 +1,5 @@
+"""Supplied with the exercise. This copy earns no points."""
+
 import numpy as np
 
 

@@ -67,6 +67,8 @@ class _Drawer:
             )
             for literal in part.spec.cases
         ]
+        # A crash ends a part's run, so the cases that matter most go first.
+        self.cases.sort(key=lambda case: (not case.weight, case.edge))
         ordinary = [
             case for case in self.cases if case.weight and not case.edge and not case.hidden
         ]
@@ -192,6 +194,8 @@ def _input(value: Any) -> Input:
     array = np.asarray(value)
     if array.dtype.kind not in "biuf":
         raise TypeError(f"an input must be real numbers or a Formula, not {type(value).__name__}")
+    if array.ndim > 2:
+        raise TypeError("an input may have two dimensions at most")
     converted: Any = array.astype(np.float64 if array.dtype.kind == "f" else np.int64)
     return converted if converted.ndim else converted.item()  # type: ignore[no-any-return]
 

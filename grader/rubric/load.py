@@ -86,10 +86,11 @@ def _exercise(file: RubricFile, name: str, spec: ExerciseSpec) -> Exercise:
 
 def _locate(file: RubricFile, keys: KeyPath, relative: str) -> Path:
     """Beside the rubric, or else in the built-in course, so that a copied rubric still works."""
-    for root in (file.path.parent, BUILT_IN, _PACKAGE.parent):
-        if (root / relative).exists():
-            return (root / relative).resolve()
-    file.fail(keys, f'there is no "{relative}" beside the rubric.')
+    places = (root / relative for root in (file.path.parent, BUILT_IN, _PACKAGE.parent))
+    found = next((place for place in places if place.exists()), None)
+    if found is None:
+        file.fail(keys, f'there is no "{relative}" beside the rubric.')
+    return found.resolve()
 
 
 def _part(file: RubricFile, keys: KeyPath, exercise: ExerciseSpec) -> Part:

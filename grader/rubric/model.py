@@ -62,6 +62,15 @@ class Exercise:
     def max_score(self) -> float:
         return add_points(part.spec.points for part in self.parts.values())
 
+    def helpers_of(self, part: Part) -> list[str]:
+        """The parts that it builds on, directly or through others."""
+        reached = (
+            each
+            for name in part.spec.builds_on
+            for each in (name, *self.helpers_of(self.parts[name]))
+        )
+        return list(dict.fromkeys(reached))
+
     def model_folder(self, language: Language) -> Path:
         """Where the model submission is, a file per part, if the exercise has one."""
         return self.folder / "model" / language

@@ -1,6 +1,7 @@
 """YAML text to the typed sections of `schema`, with a line number for every complaint."""
 
 import functools
+import itertools
 import types
 import typing
 from pathlib import Path
@@ -141,7 +142,7 @@ def _scalar(node: yaml.Node, choices: list[Any]) -> Any:
 
 
 def _inside(keys: KeyPath) -> str:
-    for group, name in reversed(list(zip(keys, keys[1:], strict=False))):
+    for group, name in reversed(list(itertools.pairwise(keys))):
         if group in _NAMED:
             return f' in {_NAMED[group]} "{name}"'
     return f' in "{keys[-1]}"' if keys else ""

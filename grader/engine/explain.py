@@ -1,0 +1,77 @@
+"""Feedback on a failed part. It is only ever given a practice outcome."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from grader.judge.catalogue import find_mistake
+from grader.judge.describe import describe_call, describe_mismatch
+from grader.judge.detectors import detect
+from grader.judge.faults import Finding, describe_fault, find_cause, placed
+from grader.judge.gradient import plan_gradient_check
+from grader.judge.outcome import Outcome
+from grader.program import Observation
+from grader.result import PartResult
+from grader.rubric.key import Input
+
+_MAX_SOURCE_LINE = 200
+
+
+def explain(
+    result: PartResult,
+    practice: Outcome,
+    failed_helpers: Sequence[str],
+    locate: Callable[[str, int], tuple[str, str]],
+    run_more: Callable[[list[tuple[Input, ...]]], list[Observation]],
+) -> None:
+    """Fill in the call, what went wrong, where, and the one hint."""
+    part = practice.part
+    stopped = (
+        row
+        for row in practice.failed
+        if row.observation.fault and row.observation.fault.kind == "timeout"
+    )
+    row = next(stopped, practice.failed[0])
+    result.call = describe_call(part, row.case)
+    cause = None
+    if row.observation.fault:
+        fault = placed(row.observation.fault)
+        result.message = describe_fault(fault, part)
+        result.place, line = locate(fault.file, fault.line)
+        result.source_line = line[:_MAX_SOURCE_LINE]
+        cause = find_cause(fault)
+    else:
+        first_index = int(result.language == "octave")
+        result.message = " ".join(
+            describe_mismatch(comparison, output, row.case, expected, first_index)
+            for comparison, output, expected in zip(
+                row.comparisons, part.outputs, row.case.expected, strict=True
+            )
+            if comparison.kind != "right"
+        )
+        result.output_digest = practice.digest()
+        ratio = practice.worst_ratio()
+        result.tolerance_ratio = float(f"{ratio:.3g}") if ratio and math.isfinite(ratio) else None
+
+    if failed_helpers and not (cause and cause.id == "syntax-error"):
+        # Any other hint might blame this part for the helper's mistake.
+        result.hint = (
+            f"It calls {' and '.join(failed_helpers)}, which is not right yet. Mend that first."
+        )
+    elif finding := _diagnose(practice, cause, run_more):
+        result.mistake, result.hint = finding.id, finding.hint
+
+
+def _diagnose(
+    practice: Outcome,
+    cause: Finding | None,
+    run_more: Callable[[list[tuple[Input, ...]]], list[Observation]],
+) -> Finding | None:
+    if any(fault.kind != "error" for fault in practice.faults):
+        return cause
+    # These two say little, so a pattern across the cases is worth more.
+    if cause and cause.id not in ("sizes-disagree", "index-out-of-range", "not-element-by-element"):
+        return cause
+    if finding := find_mistake(practice) or detect(practice) or cause:
+        return finding
+    check = plan_gradient_check(practice)
+    return check.finding(run_more(check.inputs)) if check else None

@@ -1,0 +1,161 @@
+"""The object that keeps warm hosts and marks submissions with them."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from types import TracebackType
+from typing import Literal, Self
+
+from grader.engine.marking import Marking
+from grader.errors import GraderError, RunnerError, UploadError
+from grader.result import PartResult, Result, Status, add_points
+from grader.rubric import Course, Exercise, load_course
+from grader.rubric.schema import Language
+from grader.runners import HostLost, Runner, Sandbox, why_unconfined
+from grader.submission import Source, Upload, read_upload
+
+_ATTEMPTS = 3
+
+
+class Grader:
+    """Marks submissions one at a time. Use it in a `with` block, from one thread.
+
+    `hidden` names folders that student code must not read even if they lie among the system's
+    libraries. `trusted` lets `grade` run where code cannot be confined. With `user`, a grader
+    that is root runs student code under that account.
+    """
+
+    def __init__(
+        self,
+        course: Course | None = None,
+        *,
+        trusted: bool = False,
+        hidden: Iterable[Path] = (),
+        user: str | None = None,
+    ) -> None:
+        self.course = course or load_course()
+        self._trusted, self._unconfined = trusted, why_unconfined()
+        secrets = (self.course.path, *self.course.answers.secret_paths(), *map(Path, hidden))
+        self._sandbox = Sandbox(self._unconfined is None, secrets, user)
+        self._runners: dict[Language, Runner] = {}
+        self.last_marking: Marking | None = None
+        """The detail behind the latest result. It holds graded values: never show it to students."""
+
+    def check(
+        self,
+        submission: Source | Upload,
+        exercise: str | None = None,
+        *,
+        student: str = "",
+        figures: bool = False,
+    ) -> Result:
+        """Mark the practice draw. With `figures`, the result holds the numbers for its plots."""
+        return self._mark(submission, self.course.exercise(exercise), student, None, figures)
+
+    def grade(
+        self,
+        submission: Source | Upload,
+        exercise: str | None = None,
+        *,
+        seed: int,
+        student: str = "",
+    ) -> Result:
+        """Mark the graded draw under a secret seed. The result is safe to send to the student."""
+        if self._unconfined and not self._trusted:
+            raise GraderError(self._unconfined)
+        return self._mark(submission, self.course.exercise(exercise), student, int(seed), False)
+
+    def warm_up(self, language: Language) -> None:
+        """Start a host now, without waiting for it. Any failure shows when it is first needed."""
+        try:
+            self._runner(language)
+        except RunnerError:
+            return
+
+    def close(self) -> None:
+        while self._runners:
+            self._runners.popitem()[1].close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        trace: TracebackType | None,
+    ) -> None:
+        self.close()
+
+    def _runner(self, language: Language) -> Runner:
+        if language not in self._runners:
+            self._runners[language] = Runner(language, self._sandbox)
+        return self._runners[language]
+
+    def _mark(
+        self,
+        source: Source | Upload,
+        exercise: Exercise,
+        student: str,
+        seed: int | None,
+        figures: bool,
+    ) -> Result:
+        draw: Literal["practice", "graded"] = "practice" if seed is None else "graded"
+        self.last_marking = None
+        try:
+            upload = source if isinstance(source, Upload) else read_upload(source)
+        except UploadError as error:
+            return refused_result(exercise, student, str(error), our_fault=False, draw=draw)
+        for _ in range(_ATTEMPTS):
+            marking = Marking(self.course, exercise, upload, seed, self._runner)
+            try:
+                parts = marking.mark(
+                    figures, practice_first=bool(self._sandbox.user) and not self._sandbox.confined
+                )
+                for runner in self._runners.values():
+                    runner.end_child()
+            except (RunnerError, OSError) as error:
+                self.close()
+                problem = str(error)
+                if isinstance(error, HostLost):
+                    continue
+                break
+            except BaseException:
+                self.close()
+                raise
+            self.last_marking = marking
+            return Result(
+                student=student,
+                exercise=exercise.name,
+                draw=draw,
+                score=add_points(part.score or 0 for part in parts),
+                max_score=add_points(part.max_score for part in parts),
+                parts=parts,
+                flags=marking.flags,
+            )
+        return refused_result(exercise, student, problem, our_fault=True, draw=draw)
+
+
+def refused_result(
+    exercise: Exercise,
+    student: str,
+    problem: str,
+    our_fault: bool,
+    draw: Literal["practice", "graded"] = "graded",
+) -> Result:
+    """A result with no run behind it: nothing earned, or through our fault not graded."""
+    status, score = (Status.NOT_GRADED, None) if our_fault else (Status.MISSING, 0.0)
+    return Result(
+        student=student,
+        exercise=exercise.name,
+        draw=draw,
+        score=score,
+        max_score=exercise.max_score,
+        parts=[
+            PartResult(
+                name=name, status=status, score=score, max_score=part.spec.points, message=problem
+            )
+            for name, part in exercise.parts.items()
+        ],
+        problem=problem,
+        flags=[] if our_fault else [problem],
+    )

@@ -1,0 +1,71 @@
+"""Recognising one of an exercise's known mistakes by its outputs."""
+
+import numpy as np
+
+from grader.author import ANY
+from grader.judge.compare import align, compare, within
+from grader.judge.faults import Finding
+from grader.judge.outcome import Outcome, Row
+from grader.rubric.key import Array, MistakeKey, Property
+from grader.rubric.model import Output, Part
+
+# Enough to tell one direction from another, while allowing a few more steps of descent.
+_FACTOR_RTOL = 1e-4
+
+
+def find_mistake(outcome: Outcome) -> Finding | None:
+    """The first mistake that the student matches on every case that earns points."""
+    for mistake in outcome.draw.mistakes():
+        pairs = [
+            pair for pair in zip(outcome.rows, mistake.outputs, strict=True) if pair[0].case.weight
+        ]
+        # Code can fail everywhere for any number of reasons, so that alone shows nothing.
+        gives_values = any(outputs is not None for _, outputs in pairs)
+        if gives_values and all(_matches(outcome.part, mistake, *pair) for pair in pairs):
+            return Finding(mistake.id, mistake.hint)
+    return None
+
+
+def _matches(part: Part, mistake: MistakeKey, row: Row, outputs: tuple[Array, ...] | None) -> bool:
+    fault = row.observation.fault
+    if outputs is None or fault:
+        return outputs is None and fault is not None and fault.kind == "error"
+    values = row.observation.values
+    return len(values) >= len(outputs) and all(
+        _equal(
+            got, wrong, right, output, row.case.properties.get(output.name), mistake.up_to_factor
+        )
+        for got, wrong, right, output in zip(
+            values, outputs, row.case.expected, part.outputs, strict=False
+        )
+    )
+
+
+def _equal(
+    value: Array | str,
+    wrong: Array,
+    right: Array,
+    output: Output,
+    judged_by: Property | None,
+    up_to_factor: bool,
+) -> bool:
+    got = None if isinstance(value, str) else align(value, wrong)
+    if got is None:
+        return False
+    with np.errstate(all="ignore"):
+        undefined = ~np.isfinite(wrong)
+        known = (wrong != ANY) & ~undefined
+        if np.isfinite(got[undefined]).any():
+            return False
+        if up_to_factor:
+            factor = (got[known] @ wrong[known]) / (wrong[known] @ wrong[known])
+            error = np.linalg.norm(got[known] - factor * wrong[known])
+            return bool(factor.real > 0 and error <= _FACTOR_RTOL * np.linalg.norm(got[known]))
+        if judged_by and (shaped := align(np.where(known, got - wrong, 0), right)) is not None:
+            # As close to the mistake as a right answer must be to the solution.
+            return compare(right + shaped, right, output, judged_by).kind == "right"
+        close = within(got, wrong, output)
+        if output.labels:
+            # A mistake may return something other than labels, which rounding then touches.
+            close = close | np.isclose(got, wrong)
+        return bool(close[known].all())

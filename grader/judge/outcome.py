@@ -1,0 +1,109 @@
+"""How a part did on one draw, and what that is worth."""
+
+import functools
+import hashlib
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+import numpy as np
+
+from grader.judge.compare import Comparison, compare_case, tolerance_ratio
+from grader.program import Fault, Observation
+from grader.result import Status
+from grader.rubric.key import CaseKey, Draw
+from grader.rubric.model import Part
+
+
+@dataclass(frozen=True, eq=False)
+class Row:
+    """One case."""
+
+    case: CaseKey
+    observation: Observation
+    comparisons: tuple[Comparison, ...]
+
+    @functools.cached_property
+    def passed(self) -> bool:
+        return all(each.kind == "right" for each in self.comparisons)
+
+
+class Outcome:
+    def __init__(self, part: Part, draw: Draw, observations: Sequence[Observation]) -> None:
+        self.part, self.draw = part, draw
+        self.rows = [
+            Row(case, observation, compare_case(part, case, observation))
+            for case, observation in zip(draw.cases, observations, strict=True)
+        ]
+        self.scored = [row for row in self.rows if row.case.weight]
+        self.failed = [row for row in self.scored if not row.passed]
+
+    @property
+    def faults(self) -> Iterator[Fault]:
+        return (row.observation.fault for row in self.failed if row.observation.fault)
+
+    @property
+    def status(self) -> Status:
+        if not self.failed:
+            return Status.PASSED
+        if any(fault.kind == "timeout" for fault in self.faults):
+            return Status.TIMEOUT
+        return Status.ERROR if self.failed[0].observation.fault else Status.WRONG
+
+    @property
+    def score(self) -> float:
+        """Full marks exactly, or the share earned, rounded down to a hundredth."""
+        points = self.part.spec.points
+        if not self.failed:
+            return points
+        earned = possible = Fraction()
+        for index, output in enumerate(self.part.outputs):
+            right = [row.case for row in self.scored if row.comparisons[index].kind == "right"]
+            possible += _exact(output.share) * sum(_exact(row.case.weight) for row in self.scored)
+            if any(not case.edge for case in right):
+                earned += _exact(output.share) * sum(_exact(case.weight) for case in right)
+        return int(_exact(points) * earned / possible * 100) / 100
+
+    @property
+    def is_blank(self) -> bool:
+        """The first output is only ever what a starter leaves: zeros, nothing, or an input."""
+        return all(_is_blank(row) for row in self.scored)
+
+    def worst_ratio(self) -> float | None:
+        """How far off the values are, in tolerances, if nothing but values is wrong."""
+        if not all(each.well_formed for row in self.scored for each in row.comparisons):
+            return None
+        return max(
+            tolerance_ratio(each.numbers, expected, output, row.case.properties.get(output.name))
+            for row in self.scored
+            for each, expected, output in zip(
+                row.comparisons, row.case.expected, self.part.outputs, strict=True
+            )
+        )
+
+    def digest(self) -> str:
+        """Equal for outputs that agree to about five digits."""
+        digest = hashlib.sha256()
+        for each in (comparison for row in self.scored for comparison in row.comparisons):
+            digest.update(each.kind.encode())
+            if each.kind == "values":
+                digest.update(
+                    " ".join(
+                        f"{round(v, 9) + 0:.4g}" for v in each.numbers.ravel()[:200].tolist()
+                    ).encode()
+                )
+        return digest.hexdigest()[:16]
+
+
+def _exact(number: float) -> Fraction:
+    return Fraction(str(number))
+
+
+def _is_blank(row: Row) -> bool:
+    got, fault = row.comparisons[0].got, row.observation.fault
+    if fault:
+        return fault.message.startswith(("NotImplementedError", "value on the right hand side"))
+    if not isinstance(got, np.ndarray):
+        return True
+    arrays = (np.asarray(each) for each in row.case.inputs if isinstance(each, np.ndarray | float))
+    return not got.any() or any(np.array_equal(got.ravel(), each.ravel()) for each in arrays)

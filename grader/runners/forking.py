@@ -1,0 +1,142 @@
+"""A warm host that forks each child. Linux only."""
+
+import contextlib
+import marshal
+import os
+import resource
+import select
+import shutil
+import signal
+import subprocess
+import sys
+from collections.abc import Mapping
+from pathlib import Path
+
+from grader.runners.host import MAX_PRINTED_BYTES, Host, HostLost
+from grader.runners.interpreters import Interpreter
+from grader.runners.sandbox import INSIDE, Sandbox, warden_plan
+
+_PIPE_BYTES = 1 << 16
+
+
+class ForkingHost(Host):
+    """Named pipes carry everything, so inputs touch neither the host nor a file.
+
+    Closing `go` tells the warden to end the host, so nothing outlives a killed grader.
+    """
+
+    def __init__(self, interpreter: Interpreter, sandbox: Sandbox) -> None:
+        super().__init__(interpreter, sandbox)
+        self._go, self._requests, self._replies, self._output = (
+            self._pipe(name) for name in ("go", "requests", "replies", "output")
+        )
+        self._unsent = b""
+        self._child_handle: int | None = None
+        self._host_handle: int | None = None
+        self._own_bytes = 0
+        self._launch(interpreter.launch(self.folder, "fork", self._under_warden))
+
+    def _pipe(self, name: str) -> int:
+        os.mkfifo(self.folder / name, 0o600)
+        return os.open(self.folder / name, os.O_RDWR | os.O_NONBLOCK)
+
+    def _under_warden(self, command: list[str], environment: dict[str, str]) -> list[str]:
+        plan = warden_plan(self.sandbox, self.interpreter.needs(), self.folder)
+        plan |= {"command": command, "environment": environment}
+        (self.folder / "warden.marshal").write_bytes(marshal.dumps(plan))
+        return [sys.executable, "-IS", str(INSIDE / "warden.py"), str(self.folder)]
+
+    def begin(self, files: Mapping[str, bytes]) -> None:
+        self._stage(files)
+        os.write(self._go, b".")
+        child, host = self._greeting()
+        try:
+            self._child_handle, self.child = os.pidfd_open(child), child
+            if self._host_handle is None:
+                pages = int(Path(f"/proc/{host}/statm").read_text().split()[0])
+                self._own_bytes = pages * resource.getpagesize()
+                self._host_handle = os.pidfd_open(host)
+        except (ProcessLookupError, FileNotFoundError):
+            raise HostLost(f"{self.interpreter.name} died as it started.") from None
+
+    def send(self, request: bytes) -> None:
+        self._unsent = request
+
+    def receive(self, timeout: float) -> bytes | None:
+        if self._unsent:
+            with contextlib.suppress(BlockingIOError):
+                self._unsent = self._unsent[os.write(self._requests, self._unsent) :]
+        poller = select.poll()
+        for handle in (self._replies, self._child_handle, self._host_handle):
+            if handle is not None:
+                poller.register(handle, select.POLLIN)
+        if self._unsent:
+            poller.register(self._requests, select.POLLOUT)
+        ready = dict(poller.poll(timeout * 1000))
+        if self._replies in ready:
+            return _read(self._replies)
+        if self._host_handle in ready or self._child_handle in ready:
+            self._blame_host_if_dead()
+            return None
+        return b""
+
+    def _blame_host_if_dead(self) -> None:
+        # The warden kills host and child at once, and the child may be the first to go.
+        if self._host_handle is not None and _has_ended(self._host_handle, 0.02):
+            raise HostLost(f"The {self.interpreter.name} host died.")
+
+    def printed(self) -> bytes:
+        return _read(self._output)[:MAX_PRINTED_BYTES]
+
+    def limit_memory(self, megabytes: int) -> None:
+        assert self.child is not None
+        # Another user's process may refuse this. The watchdog then holds the limit alone.
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            _, hard = resource.prlimit(self.child, resource.RLIMIT_AS)
+            soft = self._own_bytes + (megabytes << 20)
+            if hard == resource.RLIM_INFINITY or soft <= hard:
+                resource.prlimit(self.child, resource.RLIMIT_AS, (soft, hard))
+
+    def end(self) -> None:
+        if self._child_handle is not None:
+            with contextlib.suppress(ProcessLookupError):
+                signal.pidfd_send_signal(self._child_handle, signal.SIGKILL)
+            _has_ended(self._child_handle, 60)
+            os.close(self._child_handle)
+        self.child = self._child_handle = None
+        self._unsent = b""
+        for pipe in (self._requests, self._replies, self._output):
+            while _read(pipe):
+                pass
+        self._empty_work()
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self.end()
+        for handle in (self._go, self._requests, self._replies, self._output):
+            os.close(handle)
+        if self._host_handle is not None:
+            # A process forked from this one may hold `go` open too, so do not rely on it.
+            with contextlib.suppress(ProcessLookupError):
+                signal.pidfd_send_signal(self._host_handle, signal.SIGKILL)
+            os.close(self._host_handle)
+        if self._process is not None:
+            with contextlib.suppress(ProcessLookupError):
+                if self._running():
+                    os.killpg(self._process.pid, signal.SIGKILL)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(1)
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+def _read(pipe: int) -> bytes:
+    try:
+        return os.read(pipe, _PIPE_BYTES)
+    except BlockingIOError:
+        return b""
+
+
+def _has_ended(handle: int, timeout: float) -> bool:
+    poller = select.poll()
+    poller.register(handle, select.POLLIN)
+    return bool(poller.poll(timeout * 1000))

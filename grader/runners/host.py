@@ -1,0 +1,116 @@
+"""What every way of getting a child has in common: a private folder and a launched process."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from grader.errors import RunnerError
+from grader.runners.frames import FrameError, take_frame
+from grader.runners.interpreters import Interpreter, Launch
+from grader.runners.sandbox import Sandbox
+
+MAX_PRINTED_BYTES = 4096
+_START_SECONDS = 120
+_POLL_SECONDS = 0.05
+
+
+class HostLost(RunnerError):
+    """The host died or would not start. That is never the student's fault."""
+
+
+class Host(ABC):
+    """Gives one child at a time, and carries bytes to and from it."""
+
+    def __init__(self, interpreter: Interpreter, sandbox: Sandbox) -> None:
+        self.interpreter, self.sandbox = interpreter, sandbox
+        self.folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
+        self.work = self.folder / "work"
+        self.work.mkdir()
+        (self.folder / "nothing").touch()
+        self.child: int | None = None
+        self._process: subprocess.Popen[bytes] | None = None
+
+    @abstractmethod
+    def begin(self, files: Mapping[str, bytes]) -> None:
+        """Start a child with these files in its folder."""
+
+    @abstractmethod
+    def send(self, request: bytes) -> None: ...
+
+    @abstractmethod
+    def receive(self, timeout: float) -> bytes | None:
+        """What the child has sent, or None once it has ended."""
+
+    @abstractmethod
+    def printed(self) -> bytes:
+        """The start of what the child has printed since this was last asked."""
+
+    @abstractmethod
+    def limit_memory(self, megabytes: int) -> None: ...
+
+    @abstractmethod
+    def end(self) -> None:
+        """Kill the child, and leave nothing of it for the next."""
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    def _launch(self, launch: Launch) -> None:
+        account: dict[str, Any] = {}
+        if user := self.sandbox.user:
+            import pwd
+
+            group = pwd.getpwnam(user).pw_gid
+            account = {"user": user, "group": group, "extra_groups": []}
+            for path in (self.folder, *self.folder.rglob("*")):
+                shutil.chown(path, user, group)
+        with (self.folder / "log").open("wb") as log:
+            self._process = subprocess.Popen(
+                launch.command,
+                env=launch.environment,
+                cwd=self.work,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **account,
+            )
+
+    def _running(self) -> bool:
+        return self._process is not None and self._process.poll() is None
+
+    def _stage(self, files: Mapping[str, bytes]) -> None:
+        for name, content in files.items():
+            if "/" in name:
+                (self.work / name).parent.mkdir(exist_ok=True)
+            with open(f"{self.work}/{name}", "xb", buffering=0) as file:
+                file.write(content)
+
+    def _empty_work(self) -> None:
+        # Recreating the folder would lose the host's right to write in it.
+        with os.scandir(self.work) as entries:
+            for entry in entries:
+                (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
+
+    def _greeting(self) -> tuple[int, int]:
+        """The new child's process id and its parent's, sent before it holds any student code."""
+        received = bytearray()
+        for _ in range(int(_START_SECONDS / _POLL_SECONDS)):
+            chunk = self.receive(_POLL_SECONDS)
+            if chunk is None or (not chunk and not self._running()):
+                break
+            received += chunk
+            try:
+                greeting = take_frame(received)
+            except FrameError:
+                break
+            if greeting:
+                child, parent = greeting.values[0]
+                return int(child), int(parent)
+        log = (self.folder / "log").read_bytes().decode(errors="replace").strip()
+        raise HostLost(f"{self.interpreter.name} did not start. {log[-400:]}".strip())

@@ -1,0 +1,177 @@
+function grader_host(folder, forking)
+  % Forks a child for each byte on `go`, or without `forking` is the child itself.
+  % Only children read requests, so the host never holds student code or inputs.
+  mlock();
+  try
+    prepare(folder);
+    if forking
+      warm_up();
+      fork_children(folder);
+    else
+      serve(folder, false);
+    end
+  catch failure
+    disp(failure.message);
+  end
+  builtin('exit', 1, 'force');
+end
+
+function fork_children(folder)
+  go = fopen([folder '/go'], 'r');
+  while ~isempty(fread(go, 1))
+    child = fork();
+    if child == 0
+      fclose(go);
+      unwind_protect
+        serve(folder, true);
+      unwind_protect_cleanup
+        builtin('exit', 1, 'force');
+      end_unwind_protect
+    elseif child < 0
+      break;
+    end
+    waitpid(child);
+  end
+end
+
+function prepare(folder)
+  restoredefaultpath();
+  warning('off', 'Octave:shadowed-function');
+  warning('off', 'backtrace');
+  addpath([folder '/stubs']);
+  cd([folder '/work']);
+  max_recursion_depth(256);
+  crash_dumps_octave_core(false);
+  page_screen_output(false);
+  cellfun(@(generator) feval(generator, 'state', 0), {'rande', 'randg', 'randp'});
+end
+
+function warm_up()
+  % Library functions are parsed on first use. Here that is paid once for all children.
+  fminunc(@(x) x' * x, [1; 2], optimset('MaxIter', 2));
+  A = repmat(magic(3), 2, 1);
+  {mean(A), std(A), isequal(A, A), unique(A), isrow(A), num2str(1), ismember(1, A), trace(1)};
+  encode({A, true});
+end
+
+function serve(folder, forked)
+  dup2(fopen([folder '/nothing'], 'r'), stdin);
+  point_output_at([folder '/output']);
+  send(folder, [0, 1, 2, getpid(), getppid()]);
+  work = pwd();
+  first = true;
+  while true
+    [name, count, calls, staged] = receive(folder, forked);
+    if first
+      adopt(regexp(staged, '\S+', 'match'));
+      first = false;
+    end
+    rand('state', 0);
+    randn('state', 0);
+    for inputs = calls
+      try
+        outputs = cell(1, count);
+        [outputs{:}] = feval(name, inputs{:});
+        words = encode(outputs);
+      catch failure
+        words = describe(failure, work);
+      end
+      if ~strcmp(pwd(), work)
+        cd(work);
+      end
+      send(folder, words);
+    end
+  end
+end
+
+function adopt(files)
+  names = regexprep(files, '\.\w+$', '');
+  % A helper from another folder of the upload must not hide one of Octave's own functions.
+  for far = find(~strcmp(files, regexprep(files, '\.far$', '')))
+    if ~exist(names{far}, 'file') && ~exist(names{far}, 'builtin')
+      rename(files{far}, [names{far} '.m']);
+    end
+  end
+  rehash();
+  clear('-f', names{:});
+end
+
+function point_output_at(path)
+  sink = fopen(path, 'a');
+  dup2(sink, stdout);
+  dup2(sink, stderr);
+  fclose(sink);
+  if isunix()
+    % A full pipe then drops what is printed, rather than stalling the student's code.
+    fcntl(stdout, F_SETFL, O_NONBLOCK + O_APPEND);
+  end
+end
+
+function [name, count, calls, staged] = receive(folder, forked)
+  % Files are opened for each use, because student code may call fclose('all').
+  path = [folder '/requests'];
+  source = fopen(path, 'r');
+  while source < 0
+    builtin('pause', 0.002);
+    source = fopen(path, 'r');
+  end
+  head = fread(source, 4, 'double');
+  shapes = fread(source, [head(1), 3], 'double');
+  sizes = shapes(:, 2) .* shapes(:, 3);
+  items = mat2cell(fread(source, sum(sizes), 'double'), sizes);
+  fclose(source);
+  if ~forked
+    unlink(path);
+  end
+  items = cellfun(@reshape, items, num2cell(shapes(:, 2)), num2cell(shapes(:, 3)), ...
+                  'UniformOutput', false);
+  for formula = find(shapes(:, 1))'
+    items{formula} = str2func(char(items{formula}));
+  end
+  name = char(items{1});
+  staged = char(items{2});
+  count = head(2);
+  calls = reshape(items(3:end), head(3), head(4));
+end
+
+function send(folder, words)
+  fflush(stdout);
+  sink = fopen([folder '/replies'], 'a');
+  fwrite(sink, [numel(words), words], 'double');
+  fclose(sink);
+end
+
+function words = encode(outputs)
+  words = [];
+  for output = outputs
+    value = output{1};
+    if ~(isnumeric(value) || islogical(value))
+      words = [words, text_item(2, ['a ' class(value) ' value'])];
+    elseif numel(value) > 1e6 || ndims(value) > 8
+      words = [words, text_item(2, 'more than the limit of 1,000,000 numbers')];
+    elseif iscomplex(value)
+      flat = full(double(value(:).'));
+      words = [words, 1, ndims(value), size(value), real(flat), imag(flat)];
+    else
+      words = [words, 0, ndims(value), size(value), full(double(value(:)'))];
+    end
+  end
+end
+
+function words = describe(failure, work)
+  % The innermost place in the student's own code. Our files start with a mark.
+  place = "\n0";
+  for frame = failure.stack(:)'
+    [home, file] = fileparts(frame.file);
+    if strncmp(home, work, numel(work)) && ~strncmp(fileread(frame.file), '%supplied', 9)
+      place = sprintf("%s.m\n%d", file, frame.line);
+      break;
+    end
+  end
+  words = text_item(3, [place "\n" strrep(failure.message, [work filesep()], '')]);
+end
+
+function words = text_item(tag, text)
+  text = text(1:min(end, 2000));
+  words = [tag, numel(text), double(text)];
+end

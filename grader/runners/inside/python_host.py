@@ -1,0 +1,86 @@
+"""The Python host and its children. Only children read requests, so the host holds no work."""
+
+import gc
+import marshal
+import os
+import random
+import sys
+import time
+import warnings
+from pathlib import Path
+from typing import Any, NoReturn
+
+import numpy as np
+
+from .python_calls import call, frame, real_item
+from .python_modules import Modules
+from .python_stubs import Printed, install_stubs
+
+_sleep, _exit = time.sleep, os._exit
+
+
+def main(folder: str, mode: str) -> None:
+    """Fork a child for each byte on `go`, or in "fresh" mode be the child."""
+    install_stubs()
+    os.chdir(f"{folder}/work")
+    if mode == "fresh":
+        _serve(folder, forked=False)
+    _warm_up()
+    go = os.open(f"{folder}/go", os.O_RDONLY)
+    while os.read(go, 1):
+        child = os.fork()
+        if child == 0:
+            try:
+                os.close(go)
+                _serve(folder, forked=True)
+            finally:
+                _exit(1)
+        os.waitpid(child, 0)
+
+
+def _warm_up() -> None:
+    """Pay once, for all children, for the imports and buffers that most solutions need."""
+    import scipy.optimize
+
+    for method in ("BFGS", "CG", "TNC", "L-BFGS-B"):
+        scipy.optimize.minimize(lambda x: (x @ x, 2 * x), np.ones(2), jac=True, method=method)
+    np.linalg.pinv(np.eye(128) @ np.eye(128))
+    np.unique(np.ones(2))
+    # Frozen objects are never visited by the collector, so their pages stay shared.
+    gc.freeze()
+
+
+def _serve(folder: str, forked: bool) -> NoReturn:
+    # A full pipe drops what is printed, rather than stalling the student's code.
+    sink = os.open(f"{folder}/output", os.O_WRONLY | os.O_APPEND | getattr(os, "O_NONBLOCK", 0))
+    os.dup2(sink, 1)
+    os.dup2(sink, 2)
+    os.close(sink)
+    _send(folder, real_item(np.array([os.getpid(), os.getppid()], float)))
+    recursion_limit = sys.getrecursionlimit()
+    while True:
+        modules, outputs, calls = _receive(folder, forked)
+        random.seed(0)
+        np.random.seed(0)
+        sys.setrecursionlimit(recursion_limit)
+        sys.stdout = sys.stderr = Printed()
+        loaded = Modules(modules)
+        with warnings.catch_warnings(), np.errstate():
+            for entries, inputs in calls:
+                _send(folder, call(loaded, entries, inputs, outputs))
+
+
+def _receive(folder: str, forked: bool) -> Any:
+    path = f"{folder}/requests"
+    while not forked and not os.path.exists(path):
+        _sleep(0.002)
+    with open(path, "rb") as source:
+        request = marshal.loads(source.read(int.from_bytes(source.read(8), "little")))
+    if not forked:
+        Path(path).unlink()
+    return request
+
+
+def _send(folder: str, items: bytes) -> None:
+    with open(f"{folder}/replies", "ab", buffering=0) as sink:
+        sink.write(frame(items))

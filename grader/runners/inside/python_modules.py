@@ -1,0 +1,125 @@
+"""Running the chosen statements of a student's files, and resolving imports among them."""
+
+import builtins
+import functools
+import sys
+import traceback
+from collections.abc import Callable
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+OURS = ":"
+"""Paths that start with this are supplied or model files, not the student's."""
+
+
+class UnreadableCode(Exception):
+    """Stands in for a statement with a syntax error."""
+
+
+class Modules:
+    def __init__(self, sources: dict[str, Any]) -> None:
+        self._sources = sources
+        self._loaded: dict[str, ModuleType] = {}
+
+    def load(self, path: str) -> ModuleType:
+        if path in self._loaded:
+            return self._loaded[path]
+        module = self._loaded[path] = ModuleType("student_code")
+        # Dataclasses look their module up here.
+        sys.modules.setdefault(module.__name__, module)
+        statements, links = self._sources.get(path, ((), {}))
+        failures: dict[str, BaseException] = {}
+        namespace = vars(module)
+        namespace.update(
+            __file__=path,
+            __failures__=failures,
+            __getattr__=functools.partial(_explain_absence, path, failures),
+            __builtins__=vars(builtins)
+            | {"__import__": functools.partial(self._import, links), "__model__": self._model},
+        )
+        for code, names, line in statements:
+            try:
+                if isinstance(code, str):
+                    raise UnreadableCode(f"{path}\n{line}\n{code}")
+                exec(code, namespace)
+            except BaseException as error:
+                # This costs only the code that goes on to use one of its names.
+                for name in names:
+                    namespace.pop(name, None)
+                    failures[name] = error
+        return module
+
+    def describe(self, error: BaseException) -> str:
+        """The first cause of an error, and its innermost place in the student's code."""
+        place, note = "\n0", ""
+        for _ in range(50):
+            if isinstance(error, UnreadableCode):
+                return str(error)
+            cause = None
+            for frame, line in traceback.walk_tb(error.__traceback__):
+                file = frame.f_code.co_filename
+                if file in self._sources and not file.startswith(OURS):
+                    place = f"{file}\n{line}"
+                    if isinstance(error, NameError):
+                        cause = frame.f_globals.get("__failures__", {}).get(error.name)
+            if cause is None:
+                break
+            note = note or f"\nThat left `{getattr(error, 'name', '')}` without a value."
+            error = cause
+        kind = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
+        return f"{place}\n{kind}: {error}{note}"
+
+    def _import(
+        self,
+        links: dict[str, str],
+        name: str,
+        globals: Any = None,
+        locals: Any = None,
+        fromlist: Any = (),
+        level: int = 0,
+    ) -> Any:
+        key = "." * level + name
+        if key not in links:
+            return builtins.__import__(name, globals, locals, fromlist, level)
+        if fromlist:
+            module = self.load(links[key])
+            for item in fromlist:
+                inner = links.get(f"{key}.{item}" if name else key + item)
+                if inner:
+                    setattr(module, item, self.load(inner))
+            return module
+        steps = name.split(".")
+        chain = [self.load(links[".".join(steps[: i + 1])]) for i in range(len(steps))]
+        for outer, step, module in zip(chain, steps[1:], chain[1:], strict=False):
+            setattr(outer, step, module)
+        return chain[0]
+
+    def _model(
+        self, path: str, name: str, parameters: dict[str, int] | None, output: int | None
+    ) -> Callable[..., Any]:
+        """One of our functions, to be called with the parameters of the student's own version."""
+        function: Callable[..., Any] = getattr(self.load(path), name)
+        if parameters is None:
+            return function
+
+        def adapted(*values: Any, **named: Any) -> Any:
+            given = dict(zip(parameters, values, strict=False)) | named
+            known = sorted((key for key in given if key in parameters), key=parameters.__getitem__)
+            inputs = [given[key] for key in known]
+            if len(inputs) > 1:
+                inputs = [_flat(each) for each in inputs]
+            returned = function(*inputs)
+            return returned if output is None else returned[output]
+
+        return adapted
+
+
+def _flat(value: Any) -> Any:
+    column = isinstance(value, np.ndarray) and value.ndim == 2 and value.shape[1] == 1
+    return np.asarray(value).ravel() if column else value
+
+
+def _explain_absence(path: str, failures: dict[str, BaseException], name: str) -> Any:
+    raise failures.get(name) or AttributeError(f"{path.lstrip(OURS)} does not define '{name}'")

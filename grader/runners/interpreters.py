@@ -1,0 +1,216 @@
+"""What differs by language in starting a host and in asking a child for calls."""
+
+import importlib.util
+import marshal
+import os
+import re
+import shlex
+import shutil
+import sys
+import sysconfig
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Protocol
+
+import numpy as np
+
+from grader.errors import RunnerError
+from grader.formula import Formula
+from grader.program import Call, OctaveProgram, Program, PythonProgram
+from grader.rubric.key import Input
+from grader.runners.sandbox import INSIDE, Needs
+
+NO_OCTAVE = (
+    "GNU Octave is not installed. Install it with `sudo apt install octave` (Debian, Ubuntu), "
+    "`brew install octave` (macOS) or `winget install GNU.Octave` (Windows), or set "
+    "GRADER_OCTAVE to the path of octave-cli."
+)
+
+Wrapper = Callable[[list[str], dict[str, str]], list[str]]
+"""Takes a host's command and environment, and gives the command that starts it."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    command: list[str]
+    environment: dict[str, str]
+
+
+class Interpreter(Protocol):
+    name: str
+
+    def needs(self) -> Needs: ...
+
+    def launch(self, folder: Path, mode: str, wrap: Wrapper) -> Launch: ...
+
+    def layout(self, program: Program) -> Mapping[str, bytes]:
+        """The files that the child finds in its folder."""
+
+    def request(self, program: Program, calls: Sequence[Call]) -> bytes: ...
+
+
+def _environment(folder: Path) -> dict[str, str]:
+    """None of the grader's own variables, but for those that a library needs to load."""
+    kept = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
+    windows = ("SYSTEMROOT", "PATH") if os.name == "nt" else ()
+    threads = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS", "MALLOC_ARENA_MAX")
+    return {
+        "PATH": os.defpath,
+        "LANG": "C.UTF-8",
+        "TERM": "dumb",
+        **dict.fromkeys(("HOME", "USERPROFILE", "TMPDIR"), str(folder / "work")),
+        **dict.fromkeys(threads, "1"),
+        **{name: os.environ[name] for name in (*kept, *windows) if name in os.environ},
+    }
+
+
+def _package_folder(name: str) -> Path:
+    spec = importlib.util.find_spec(name)
+    if spec is None or spec.origin is None:
+        raise RunnerError(f"The package {name} is not installed. Reinstall the grader.")
+    return Path(spec.origin).parent
+
+
+def _site_folders() -> list[Path]:
+    """Installed packages only: an editable install's checkout is on `sys.path` too."""
+    named = [Path(each) for each in sys.path if each.endswith(("site-packages", "dist-packages"))]
+    return list(dict.fromkeys([*named, _package_folder("numpy").parent]))
+
+
+class Python:
+    name = "Python"
+    _BOOTSTRAP = (
+        "import sys, types; package = sys.modules['_host'] = types.ModuleType('_host'); "
+        "package.__path__ = [sys.argv[1]]; from _host.python_host import main; main(*sys.argv[2:])"
+    )
+
+    def needs(self) -> Needs:
+        folders = (Path(sysconfig.get_path("stdlib")), *_site_folders())
+        own = (Path(sys.executable), Path(sys.prefix, "pyvenv.cfg"))
+        return Needs((Path(sys.base_prefix, "lib"),), (*own, *folders), folders)
+
+    def launch(self, folder: Path, mode: str, wrap: Wrapper) -> Launch:
+        environment = _environment(folder) | {
+            "PYTHONPATH": os.pathsep.join(map(str, _site_folders())),
+            "PYTHONHASHSEED": "0",
+            "PYTHONUTF8": "1",
+        }
+        command = [sys.executable, "-SsPB", "-c", self._BOOTSTRAP, str(INSIDE), str(folder), mode]
+        return Launch(wrap(command, environment), environment)
+
+    def layout(self, program: Program) -> Mapping[str, bytes]:
+        return {}
+
+    def request(self, program: Program, calls: Sequence[Call]) -> bytes:
+        assert isinstance(program, PythonProgram)
+        encoded = [
+            (
+                program.entries[call.reading.gradient],
+                [
+                    self._input(value, index in call.reading.columns, call.reading.matrix)
+                    for index, value in enumerate(call.inputs)
+                ],
+            )
+            for call in calls
+        ]
+        body = marshal.dumps((dict(program.modules), program.outputs, encoded))
+        return len(body).to_bytes(8, "little") + body
+
+    @staticmethod
+    def _input(value: Input, column: bool, matrix: bool) -> tuple[str, Any, tuple[int, ...], bool]:
+        if isinstance(value, Formula):
+            return "formula", value.python(), (), False
+        if not isinstance(value, np.ndarray):
+            return "number", value, (), False
+        shape = (value.size, 1) if column and value.ndim == 1 else value.shape
+        return value.dtype.str, value.tobytes(), shape, matrix
+
+
+def find_octave() -> Path | None:
+    chosen = os.environ.get("GRADER_OCTAVE")
+    found = shutil.which(chosen) if chosen else shutil.which("octave-cli") or shutil.which("octave")
+    return Path(found).resolve() if found else None
+
+
+class Octave:
+    name = "Octave"
+    _SILENT = """pause pkg more clc drawnow figure clf cla close hold grid box axis axes gca gcf
+        subplot plot plot3 line scatter scatter3 semilogx semilogy loglog contour contourf surf mesh
+        bar stem stairs image imagesc imshow colormap colorbar xlabel ylabel zlabel xlim ylim
+        title legend text set view print saveas waitbar waitforbuttonpress"""
+    _REFUSED = {
+        "input keyboard kbhit yes_or_no menu ginput": "the code waits for typed input",
+        "exit quit": "SystemExit",
+    }.items()
+
+    def __init__(self) -> None:
+        executable = find_octave()
+        if executable is None:
+            raise RunnerError(NO_OCTAVE)
+        self._executable, self._prefix = executable, executable.parents[1]
+        self._driver_words = set(re.findall(r"(\w+)\(", (INSIDE / "grader_host.m").read_text()))
+
+    def needs(self) -> Needs:
+        own = [self._prefix / each for each in ("share/octave", "libexec/octave")]
+        oct2py = [_package_folder(name) for name in ("oct2py", "octave_kernel")]
+        siblings = self._executable.parent.glob("octave*")
+        return Needs((self._prefix / "lib",), (self._executable, *siblings, *own, *oct2py))
+
+    def launch(self, folder: Path, mode: str, wrap: Wrapper) -> Launch:
+        self._write_stubs(folder / "stubs")
+        (folder / "oct2py").mkdir()
+        environment = _environment(folder)
+        if (self._prefix / "share/octave").is_dir():
+            environment["OCTAVE_HOME"] = str(self._prefix)
+        command = wrap([self._executable.as_posix(), "--norc", "--no-history"], environment)
+        settings = {
+            "OCTAVE_EXECUTABLE": shlex.join(command),
+            "OCT2PY_TEMP_DIR": str(folder / "oct2py"),
+            "OCT2PY_LOAD_OCTAVERC": "0",
+            "TMPDIR": str(folder / "oct2py"),
+            "PYTHONPATH": os.pathsep.join(map(str, _site_folders())),
+        }
+        keeper = [sys.executable, "-SsP", str(INSIDE / "keeper.py"), str(folder), mode]
+        return Launch(keeper, environment | settings)
+
+    def _write_stubs(self, folder: Path) -> None:
+        bodies = dict.fromkeys(self._SILENT.split(), "varargout = num2cell(zeros(1, nargout));")
+        for names, message in self._REFUSED:
+            bodies |= dict.fromkeys(names.split(), f"error('{message}');")
+        folder.mkdir()
+        for name, body in bodies.items():
+            (folder / f"{name}.m").write_text(
+                f"function varargout = {name}(varargin)\n{body}\nend\n"
+            )
+
+    def layout(self, program: Program) -> Mapping[str, bytes]:
+        """A helper named like a function that the driver calls is kept private to its callers."""
+        assert isinstance(program, OctaveProgram)
+        private = self._driver_words - {program.function}
+        return {
+            f"private/{name}" if name[:-2] in private else name: content
+            for name, content in program.files.items()
+        }
+
+    def request(self, program: Program, calls: Sequence[Call]) -> bytes:
+        assert isinstance(program, OctaveProgram)
+        staged = " ".join(program.files)
+        values = [
+            program.function,
+            staged,
+            *(call.inputs[i] for call in calls for i in program.order),
+        ]
+        arrays = [self._matrix(value) for value in values]
+        head = [len(values), program.outputs, len(calls[0].inputs), len(calls)]
+        head += [isinstance(value, Formula) for value in values]
+        head += [array.shape[axis] for axis in (0, 1) for array in arrays]
+        return b"".join([np.array(head, "<f8").tobytes(), *(each.tobytes("F") for each in arrays)])
+
+    @staticmethod
+    def _matrix(value: Input | str) -> Any:
+        text = value.octave() if isinstance(value, Formula) else value
+        if isinstance(text, str):
+            return np.array([list(text.encode())], "<f8")
+        array = np.asarray(value, "<f8")
+        return array if array.ndim == 2 else array.reshape(array.size, 1)

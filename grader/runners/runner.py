@@ -1,0 +1,92 @@
+"""Running calls of a student's function in a child, within a part's limits."""
+
+from collections.abc import Mapping, Sequence
+
+from grader.errors import RunnerError
+from grader.program import Call, Fault, Observation, Program
+from grader.rubric.schema import Language
+from grader.runners.frames import FrameError, take_frame
+from grader.runners.host import Host
+from grader.runners.interpreters import Interpreter, Octave, Python
+from grader.runners.sandbox import Sandbox, can_fork
+from grader.runners.watchdog import TICK_SECONDS, Watchdog
+
+
+class Runner:
+    """One language's host. A child serves calls until it is ended or goes wrong."""
+
+    def __init__(self, language: Language, sandbox: Sandbox) -> None:
+        self._interpreter: Interpreter = Python() if language == "python" else Octave()
+        self._files: Mapping[str, bytes] = {}
+        self._memory_mb = 0
+        try:
+            self._host = _host(self._interpreter, sandbox)
+        except OSError as error:
+            raise RunnerError(f"{self._interpreter.name} could not be started: {error}") from error
+
+    def run(
+        self, program: Program, calls: Sequence[Call], cpu_seconds: float, memory_mb: int
+    ) -> tuple[list[Observation], str]:
+        """An observation for each call, and the start of what was printed.
+
+        Once the child is lost, the remaining calls are "skipped".
+        """
+        host, files = self._host, self._interpreter.layout(program)
+        if host.child is None or files != self._files:
+            self.end_child()
+            host.begin(files)
+            self._files, self._memory_mb = files, 0
+        assert host.child is not None
+        if memory_mb != self._memory_mb:
+            host.limit_memory(memory_mb)
+            self._memory_mb = memory_mb
+        host.send(self._interpreter.request(program, calls))
+        observations: list[Observation] = []
+        watchdog = Watchdog(host.child, host.work, cpu_seconds, memory_mb)
+        fault = self._collect(observations, len(calls), watchdog)
+        printed = host.printed().decode(errors="replace")
+        if fault:
+            self.end_child()
+            observations.append(Observation(fault=fault))
+        skipped = [Observation(fault=Fault("skipped"))] * (len(calls) - len(observations))
+        return observations + skipped, printed
+
+    def _collect(self, into: list[Observation], count: int, watchdog: Watchdog) -> Fault | None:
+        received = bytearray()
+        while len(into) < count:
+            try:
+                observation = take_frame(received)
+            except FrameError:
+                return Fault("garbled")
+            if observation is None:
+                chunk = self._host.receive(TICK_SECONDS)
+                if chunk is None:
+                    return Fault("ended")
+                received += chunk
+                if fault := watchdog.check():
+                    return fault
+            elif observation.fault and observation.fault.kind == "memory":
+                return observation.fault
+            else:
+                into.append(observation)
+        if received:
+            into.pop()
+            return Fault("garbled")
+        return None
+
+    def end_child(self) -> None:
+        if self._host.child is not None:
+            self._host.end()
+
+    def close(self) -> None:
+        self._host.close()
+
+
+def _host(interpreter: Interpreter, sandbox: Sandbox) -> Host:
+    if can_fork():
+        from grader.runners.forking import ForkingHost
+
+        return ForkingHost(interpreter, sandbox)
+    from grader.runners.fresh import FreshHost
+
+    return FreshHost(interpreter, sandbox)

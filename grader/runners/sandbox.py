@@ -1,0 +1,131 @@
+"""What this machine can confine, and the plan that the warden carries out."""
+
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from grader.runners.syscalls import compiled_filter
+
+INSIDE = Path(__file__).resolve().with_name("inside")
+MAX_FILE_BYTES = 8 << 20
+_PACKAGE = INSIDE.parents[1]
+_SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
+_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/dev/null", "/dev/urandom", "/sys/devices/system/cpu")  # fmt: skip
+_NOTIFY_API = 5
+
+
+@dataclass(frozen=True)
+class Sandbox:
+    confined: bool
+    secrets: tuple[Path, ...] = ()
+    """Stay unreadable even if they lie among the interpreter's libraries."""
+    user: str | None = None
+    """An account without privileges to run student code as. The grader must be root."""
+
+
+@dataclass(frozen=True)
+class Needs:
+    """The files that an interpreter cannot do without."""
+
+    libraries: tuple[Path, ...]
+    """Folders of shared libraries. Any Python installation in them is left out."""
+    paths: tuple[Path, ...]
+    listed: tuple[Path, ...] = ()
+    """Folders whose entries must be listable, even where one is a secret."""
+
+
+def can_fork() -> bool:
+    if sys.platform != "linux" or os.environ.get("GRADER_NO_FORK"):
+        return False
+    try:
+        os.close(os.pidfd_open(os.getpid()))
+    except (AttributeError, OSError):
+        return False
+    return True
+
+
+def why_unconfined() -> str | None:
+    """None where student code can be confined; otherwise the reason, and what to do."""
+    if cause := _obstacle():
+        return (
+            f"Student code cannot be confined here: {cause}. Grade on Linux 5.13 or newer with "
+            "Landlock and libseccomp (a virtual machine or WSL 2 will do), or pass --trusted "
+            "if you would run these submissions on this machine yourself."
+        )
+    return None
+
+
+def _obstacle() -> str | None:
+    if not can_fork():
+        return "confinement needs Linux, with fork"
+    import landlock
+
+    try:
+        has_landlock = landlock.landlock_abi_version() >= 1
+    except (landlock.LandlockError, ValueError):
+        has_landlock = False
+    if not has_landlock or os.environ.get("GRADER_NO_LANDLOCK"):
+        return "this kernel has no Landlock"
+    return _seccomp_obstacle()
+
+
+def _seccomp_obstacle() -> str | None:
+    try:
+        import pyseccomp
+    except (RuntimeError, OSError):
+        return "libseccomp is not installed"
+    return None if pyseccomp.get_api() >= _NOTIFY_API else "seccomp has no user notification"
+
+
+def warden_plan(sandbox: Sandbox, needs: Needs, folder: Path) -> dict[str, Any]:
+    import landlock
+
+    filtered = sandbox.confined or (sandbox.user and not _seccomp_obstacle())
+    seccomp, instructions = compiled_filter() if filtered else (0, b"")
+    return {
+        # A core limit of 1 also stops a system's crash reporter, where 0 would not.
+        "rlimits": {"RLIMIT_CORE": 1, "RLIMIT_NOFILE": 128, "RLIMIT_FSIZE": MAX_FILE_BYTES},
+        "libraries": str(Path(landlock.__file__).parents[1]),
+        "paths": _paths(sandbox, needs, folder) if sandbox.confined else {},
+        "seccomp": seccomp,
+        "filter": instructions,
+    }
+
+
+def _paths(sandbox: Sandbox, needs: Needs, folder: Path) -> dict[str, list[str]]:
+    libraries = {Path(each).resolve() for each in (*_SYSTEM_LIBRARIES, *needs.libraries)}
+    # Another Python, or another environment of this one, may hold a copy of the course.
+    pythons = [path for root in libraries for path in root.glob("python[0-9]*")]
+    packages = [path / name for path in pythons for name in ("site-packages", "dist-packages")]
+    ours = (_PACKAGE, _PACKAGE.with_name("reference"), folder.parent)
+    secrets = {str(path.resolve()) for path in (*sandbox.secrets, *ours)}
+    nested = {str(path.resolve()) for path in packages}
+    readable = [
+        *_without(map(str, libraries), secrets | {str(path) for path in pythons}),
+        *(
+            allowed
+            for path in (str(each.resolve()) for each in needs.paths)
+            for allowed in _without([path], secrets | nested - {path})
+        ),
+    ]
+    own = [str(folder / name) for name in ("go", "requests", "nothing", "stubs", "oct2py", "work")]
+    return {
+        "list": [str(path) for path in needs.listed],
+        "read": [*readable, *_SYSTEM_FILES, str(INSIDE), *own],
+        "write": ["/dev/null", *(str(folder / name) for name in ("replies", "output", "work"))],
+    }
+
+
+def _without(roots: Iterable[str], secrets: set[str]) -> Iterator[str]:
+    """Landlock cannot make exceptions, so a folder with a secret is granted entry by entry."""
+    for root in roots:
+        if root in secrets:
+            continue
+        if within := {secret for secret in secrets if secret.startswith(root + os.sep)}:
+            with os.scandir(root) as entries:
+                yield from _without([e.path for e in entries if not e.is_symlink()], within)
+        else:
+            yield root

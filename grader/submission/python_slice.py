@@ -1,0 +1,216 @@
+"""Choosing the statements that a function needs, across files. No other top-level code runs."""
+
+import ast
+import builtins
+from collections import defaultdict
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Protocol
+
+from grader.program import Module
+from grader.submission.python_file import Facts, Import, PythonFile, Statement
+
+# A star import from one of these replaces built-in names such as `sum` and `round`.
+_SHADOWING = ("numpy", "pylab", "scipy", "math")
+
+
+@dataclass(frozen=True)
+class Replacement:
+    """One of our functions, in place of a name in the student's code."""
+
+    path: str
+    name: str
+    parameters: dict[str, int] | None = None
+    output: int | None = None
+
+
+class Project(Protocol):
+    def file(self, path: str) -> PythonFile | None: ...
+
+    def resolve(self, importer: str, module: str) -> str | None:
+        """The file or package that an import stands for, if it is not an installed one."""
+
+
+class Slice:
+    def __init__(
+        self, project: Project, replacement: Callable[[str, str], Replacement | None]
+    ) -> None:
+        self._project, self._replacement = project, replacement
+        self._statements: dict[str, dict[int, Statement]] = defaultdict(dict)
+        self._links: dict[str, dict[str, str]] = defaultdict(dict)
+        self._replaced: dict[str, dict[str, Replacement]] = defaultdict(dict)
+        self._called_at: dict[str, int] = {}
+        self._asked: set[tuple[str, str, int | None, frozenset[str]]] = set()
+        self._waiting: list[tuple[str, str, int | None, frozenset[str]]] = []
+        self.reached: set[tuple[str, str, int | None]] = set()
+        """The file, name and statement of each definition used; None for a name left unbound."""
+
+    def add_function(self, file: PythonFile, name: str, index: int) -> None:
+        self._called_at.setdefault(file.path, _first_use(file, name, index))
+        self._include(file, index, frozenset())
+        wrappers = [i for i in _bindings(file, name) if index < i < self._called_at[file.path]]
+        for wrapper in wrappers:
+            self._include(file, wrapper, frozenset())
+        while self._waiting:
+            self._satisfy(*self._waiting.pop())
+
+    def students_statements(self) -> list[Statement]:
+        own = (chosen for path, chosen in self._statements.items() if not path.startswith(":"))
+        return [statement for chosen in own for statement in chosen.values()]
+
+    def modules(self) -> dict[str, Module]:
+        modules: dict[str, Module] = {}
+        for path in {**self._statements, **self._replaced}:
+            ordered = (each for _, each in sorted(self._statements[path].items()))
+            statements = [(each.facts.code, each.binds, each.line) for each in ordered]
+            ours = [
+                (
+                    compile(
+                        f"{name} = __model__{(by.path, by.name, by.parameters, by.output)!r}",
+                        ":",
+                        "exec",
+                    ),
+                    (name,),
+                    0,
+                )
+                for name, by in self._replaced[path].items()
+            ]
+            modules[path] = ([*ours, *statements], self._links[path])
+        return modules
+
+    def _need(self, path: str, name: str, at: int | None, attributes: frozenset[str]) -> None:
+        if (request := (path, name, at, attributes)) not in self._asked:
+            self._asked.add(request)
+            self._waiting.append(request)
+
+    def _satisfy(self, path: str, name: str, at: int | None, attributes: frozenset[str]) -> None:
+        """Include what binds `name` as of statement `at`, or as of the call if that is None."""
+        file = self._project.file(path)
+        if file is None:
+            return
+        at = self._called_at.get(path, len(file.statements)) if at is None else at
+        indices = _bindings(file, name)
+        index = next((i for i in reversed(indices) if i < at), indices[0] if indices else None)
+        from_star = self._add_stars(file, name, index, attributes)
+        if index is None and from_star:
+            return
+        if index is None or not self._imports_local(file, index):
+            self.reached.add((path, name, index))
+            if by := self._replacement(path, name):
+                self._replaced[path][name] = by
+                self._need(by.path, by.name, None, frozenset())
+                return
+        if index is not None:
+            self._include(file, index, attributes)
+            for other, statement in enumerate(file.statements):
+                if statement.submodule in attributes and _package_of(statement) == name:
+                    self._include(file, other, attributes)
+
+    def _imports_local(self, file: PythonFile, index: int) -> bool:
+        node = file.statements[index].node
+        if isinstance(node, ast.Import):
+            return True
+        return isinstance(node, ast.ImportFrom) and bool(
+            self._project.resolve(file.path, _key(node))
+        )
+
+    def _add_stars(
+        self, file: PythonFile, name: str, bound_at: int | None, attributes: frozenset[str]
+    ) -> bool:
+        """Include the star imports that may bind a name. True if a local one surely does."""
+        found = False
+        for index in file.bindings.get("*", ()):
+            node = file.statements[index].node
+            if not isinstance(node, ast.ImportFrom) or (bound_at is not None and index < bound_at):
+                continue
+            target = self._project.resolve(file.path, _key(node))
+            other = self._project.file(target) if target else None
+            if other and (name in other.bindings or "*" in other.bindings):
+                self._need(other.path, name, None, attributes)
+                found |= name in other.bindings
+            elif other or (
+                (bound_at is not None or hasattr(builtins, name))
+                and not _key(node).startswith(_SHADOWING)
+            ):
+                continue
+            self._include(file, index, attributes)
+        return found
+
+    def _include(self, file: PythonFile, index: int, attributes: frozenset[str]) -> None:
+        statement = file.statements[index]
+        facts: Facts = statement.facts
+        self._statements[file.path][index] = statement
+        own = frozenset(facts.attributes)
+        for node in facts.imports:
+            self._link(file.path, node, attributes | own)
+        for name in sorted(facts.now):
+            self._need(file.path, name, index, own)
+        for name in sorted(facts.later):
+            self._need(file.path, name, None, own)
+
+    def _link(self, path: str, node: Import, attributes: frozenset[str]) -> None:
+        def link(key: str, names: frozenset[str]) -> bool:
+            target = self._project.resolve(path, key)
+            if target:
+                self._links[path][key] = target
+                for name in sorted(names):
+                    file = self._project.file(target)
+                    if file and (
+                        name in file.bindings
+                        or "*" in file.bindings
+                        or self._replacement(target, name)
+                    ):
+                        self._need(target, name, None, attributes)
+            return bool(target)
+
+        for alias in node.names:
+            if isinstance(node, ast.Import):
+                steps = alias.name.split(".")
+                if link(alias.name, attributes):
+                    for count in range(1, len(steps)):
+                        self._links[path].setdefault(
+                            ".".join(steps[:count]), f"{steps[count - 1]}/"
+                        )
+            elif link(key := _key(node), frozenset([alias.name]) - {"*"}):
+                package = self._project.file(self._links[path][key])
+                if package is None or alias.name not in package.bindings:
+                    link(f"{key}.{alias.name}" if node.module else key + alias.name, attributes)
+
+
+def _key(node: ast.ImportFrom) -> str:
+    return "." * node.level + (node.module or "")
+
+
+def _package_of(statement: Statement) -> str:
+    assert isinstance(statement.node, ast.Import)
+    return statement.node.names[0].name.partition(".")[0]
+
+
+def _bindings(file: PythonFile, name: str) -> list[int]:
+    """Where a name is bound, but for scripts' habit of `cost = cost(theta)` over a function."""
+    indices = file.bindings.get(name, [])
+    if len(indices) < 2 or not any(file.statements[index].defines for index in indices):
+        return indices
+    return [index for index in indices if not _overwrites(file.statements[index], name)]
+
+
+def _overwrites(statement: Statement, name: str) -> bool:
+    if not isinstance(statement.node, ast.Assign | ast.AugAssign | ast.AnnAssign):
+        return False
+    value = statement.node.value
+    arguments = value.args if isinstance(value, ast.Call) else []
+    wraps = len(arguments) == 1 and getattr(arguments[0], "id", None) == name
+    return not (wraps and statement.facts.calls <= {"vectorize", "jit", "njit", "cache"})
+
+
+def _first_use(file: PythonFile, name: str, index: int) -> int:
+    """Where the student ran the function, and so which versions of its helpers it saw."""
+    if all(len(indices) < 2 for indices in file.bindings.values()):
+        return len(file.statements)
+    for later, statement in enumerate(file.statements[index + 1 :], index + 1):
+        if name in statement.binds:
+            if statement.defines or _overwrites(statement, name) or statement.facts.imports:
+                return later
+        elif not statement.defines and name in statement.facts.now:
+            return later
+    return len(file.statements)

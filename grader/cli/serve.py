@@ -1,0 +1,55 @@
+"""`grader serve`: run the submission site."""
+
+import argparse
+import os
+from pathlib import Path
+
+from grader.errors import GraderError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", type=Path, required=True, metavar="DIR", help="where the site keeps everything"
+    )
+    parser.add_argument(
+        "--rubric",
+        type=Path,
+        metavar="FILE",
+        help="the course (default: the one that this site served last, or else the nearest "
+        "rubric.yaml, or else the built-in course)",
+    )
+    parser.add_argument(
+        "--port", type=int, default=8000, metavar="N", help="0 picks a free one (default: 8000)"
+    )
+    parser.add_argument(
+        "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
+    )
+    parser.add_argument("--url", help="the address that people use, as behind a TLS proxy")
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=min((os.cpu_count() or 1) + 1, 8),
+        metavar="N",
+        help="submissions graded at once (default: one more than the cores, up to 8)",
+    )
+    parser.add_argument(
+        "--invite", metavar="USER", help="print a link that resets this user's password, and stop"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.server.requirements import require_packages
+
+    if args.jobs < 1:
+        raise GraderError("--jobs must be at least 1.")
+    if args.url:
+        os.environ["GRADER_URL"] = args.url
+    require_packages()
+
+    from grader.server import launch
+
+    if args.invite:
+        print(launch.invitation_link(args.data, args.host, args.port, args.invite))
+    else:
+        launch.serve(args.data, args.rubric, args.host, args.port, args.jobs)
+    return 0

@@ -1,0 +1,125 @@
+"""`grader submit`: hand in work to a course's site, and print the receipt and the result."""
+
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from grader.cli import options
+from grader.errors import GraderError
+
+if TYPE_CHECKING:
+    from grader.client.protocol import Receipt
+    from grader.client.site import Site
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="PATH",
+        help="a folder, file, zip or notebook (default: the current folder)",
+    )
+    options.add_exercise(parser, default="the one that was started there")
+    parser.add_argument("--site", metavar="ADDRESS", help="the course's site; it is remembered")
+    parser.add_argument(
+        "--token", help="your personal token; it is remembered. Without this you are asked for it"
+    )
+    parser.add_argument(
+        "--login", action="store_true", help="only try and remember the site and the token"
+    )
+    parser.add_argument(
+        "--wait",
+        type=float,
+        default=300,
+        metavar="SECONDS",
+        help="how long to wait for the result (default: 300)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.client.credentials import find_credentials, save_credentials
+    from grader.client.protocol import Work
+    from grader.client.site import NoAnswer, Site
+    from grader.reports.text import printable
+    from grader.submission import read_upload
+
+    if not args.path.exists():
+        raise GraderError(f"There is no file or folder {args.path}.")
+    credentials = find_credentials(args.site, args.token, ask_again=args.login)
+    site = Site(credentials.site, credentials.token)
+    if site.origin.startswith("http:") and not site.is_local:
+        print(f"Warning: {site.origin} does not encrypt your token or work.", file=sys.stderr)
+    profile = site.profile()
+    if credentials.worth_saving or args.login:
+        path = save_credentials(credentials)
+        print(printable(f"You are {profile.username} in {profile.course}."))
+        print(f"The site and your token are saved in {path}")
+    if args.login:
+        return 0
+
+    exercise = _settle_exercise(options.exercise_for(args.path, args.exercise), profile.exercises)
+    upload = read_upload(args.path)
+    for sentence in upload.unread:
+        print(f"Left out: {printable(sentence)}", file=sys.stderr)
+    try:
+        receipt = site.submit(Work(exercise=exercise, files=upload.files), profile.max_upload_bytes)
+    except NoAnswer as error:
+        raise GraderError(
+            f"{error}\nThere is no receipt, so submit again. "
+            "The same files never cost a second attempt."
+        ) from error
+    _show_receipt(receipt, site, len(upload.files))
+    return _show_result(receipt, site, args.wait)
+
+
+def _settle_exercise(name: str | None, offered: list[str]) -> str:
+    """A guess could spend an attempt on the wrong exercise, so there is none."""
+    from grader.reports.text import printable
+
+    if name in offered or (name is None and len(offered) == 1):
+        return name or offered[0]
+    if not offered:
+        raise GraderError("Your instructor has not opened an exercise yet.")
+    problem = f'The site has no exercise "{name}".' if name else "Which exercise is this?"
+    raise GraderError(printable(f"{problem} Choose with --exercise: {', '.join(offered)}."))
+
+
+def _show_receipt(receipt: "Receipt", site: "Site", file_count: int) -> None:
+    from grader.reports.text import printable
+
+    limit = "" if receipt.attempt_limit is None else f" of {receipt.attempt_limit}"
+    files = f"{file_count} file{'s' * (file_count != 1)}"
+    lines = [
+        f"Submission {receipt.id} for {receipt.exercise}: {files}",
+        f"  Received  {receipt.received_at.isoformat(' ', 'seconds')}",
+        f"  SHA-256   {receipt.digest}",
+        f"  Attempts  {receipt.attempts_used}{limit} used",
+        f"  Page      {site.origin}/submissions/{receipt.id}/",
+    ]
+    if receipt.repeated:
+        lines.append("The site had these same files already, so no attempt was spent.")
+    print(*map(printable, lines), "", sep="\n", flush=True)
+
+
+def _show_result(receipt: "Receipt", site: "Site", patience: float) -> int:
+    from grader.client.site import NoAnswer
+    from grader.reports import terminal
+    from grader.reports.text import printable
+
+    handed_in = "Your work is handed in. Its result will be on the page above."
+    try:
+        verdict = site.verdict(receipt.id, patience)
+    except NoAnswer as error:
+        raise GraderError(f"{error}\n{handed_in}") from error
+    if verdict.result is None:
+        print(handed_in)
+        return 0
+    terminal.show(verdict.result)
+    for remark in verdict.remarks:
+        print(printable(remark))
+    if not verdict.result.graded:
+        return 2
+    return 0 if verdict.result.full_marks else 1

@@ -1,0 +1,36 @@
+"""`grader worker`: grade for a site that runs on PostgreSQL and Redis."""
+
+import argparse
+import os
+
+from grader.cli import options
+from grader.errors import GraderError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_rubric(parser)
+    parser.add_argument(
+        "--jobs",
+        type=int,
+        default=os.cpu_count() or 1,
+        metavar="N",
+        help="submissions graded at once (default: one for each core)",
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.server.config import read_config
+    from grader.server.requirements import require_packages
+
+    if args.jobs < 1:
+        raise GraderError("--jobs must be at least 1.")
+    if not read_config().broker_url:
+        raise GraderError(
+            "Set GRADER_DATABASE_URL and GRADER_BROKER_URL as the site has them. "
+            "On one machine, `grader serve` grades by itself."
+        )
+    require_packages()
+
+    from grader.server import launch
+
+    return launch.work(options.rubric_for(args.rubric), args.jobs)

@@ -1,0 +1,1 @@
+"""What `grader submit` needs. None of it imports Django."""

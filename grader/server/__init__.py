@@ -1,0 +1,1 @@
+"""The submission site. It needs the `server` extra."""

@@ -1,0 +1,94 @@
+"""From a folder and some settings to a database that is ready to serve or to grade from."""
+
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import django
+from django.conf import settings
+from django.core.management import call_command
+from django.db import Error as DatabaseError
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+
+from grader.errors import GraderError
+from grader.rubric import find_rubric, load_course
+from grader.runners import why_unconfined
+from grader.server.config import Config
+from grader.server.served import Served, served, set_served
+
+
+def start_django() -> None:
+    os.environ["DJANGO_SETTINGS_MODULE"] = "grader.server.settings"
+    try:
+        django.setup()
+    except ValueError as error:
+        raise GraderError(f"GRADER_DATABASE_URL cannot be read: {error}") from error
+
+
+def require_confinement() -> None:
+    if reason := why_unconfined():
+        raise GraderError(f"{reason} The site runs strangers' code, so it has no --trusted.")
+
+
+@contextmanager
+def plain_database_errors() -> Iterator[None]:
+    try:
+        yield
+    except DatabaseError as error:
+        name = connection.settings_dict["NAME"]
+        raise GraderError(f"The database {name} cannot be used: {error}") from error
+
+
+def open_site(config: Config, rubric: Path | None) -> None:
+    """Create or upgrade the database, and make its course the one in `rubric`, or the last one."""
+    from grader.server import grades, jobs
+    from grader.server.models import Assignment, Installation, Submission
+
+    if _migrations_are_due():
+        call_command("migrate", verbosity=0)
+    with transaction.atomic():
+        fresh = {"secret_key": secrets.token_urlsafe(50), "seed": secrets.randbits(63)}
+        site, created = Installation.objects.get_or_create(pk=1, defaults=fresh)
+        if chosen := rubric or (find_rubric(Path.cwd()) if created else None):
+            site.rubric = str(chosen.resolve())
+        _adopt(config, Path(site.rubric) if site.rubric else None)
+        site.course_digest = served().digest
+        site.save()
+        for name in served().course.exercises:
+            assignment, _ = Assignment.objects.get_or_create(name=name)
+            if assignment.terms != served().terms(name):
+                assignment.terms = served().terms(name)
+                assignment.save()
+                grades.refresh_all(assignment, "The rubric's due date or late policy changed")
+        # A restart is what follows a repair, so try again whatever our own fault left ungraded.
+        jobs.requeue(Submission.objects.filter(score=None), is_regrade=False)
+
+
+def join_site(config: Config, rubric: Path | None) -> None:
+    """Use a database that `grader serve` has prepared, and change nothing in it."""
+    from grader.server.models import Installation
+
+    if _migrations_are_due() or not Installation.objects.exists():
+        raise GraderError("The database is not ready. Start this version's `grader serve` first.")
+    _adopt(config, rubric)
+
+
+def _adopt(config: Config, rubric: Path | None) -> None:
+    from grader.server.models import Installation
+
+    site = Installation.objects.get()
+    if rubric and not rubric.exists():
+        raise GraderError(f"The rubric {rubric} is not there. Say where it is with --rubric.")
+    set_served(Served(config, load_course(rubric), site.seed))
+    settings.SECRET_KEY = site.secret_key
+
+
+def _migrations_are_due() -> bool:
+    executor = MigrationExecutor(connection)
+    loader = executor.loader
+    if set(loader.applied_migrations) - set(loader.graph.nodes):
+        raise GraderError("A newer version of the grader wrote this database. Upgrade the grader.")
+    return bool(executor.migration_plan(loader.graph.leaf_nodes()))

@@ -1,0 +1,104 @@
+"""Grading on other machines, through Celery. A message holds a submission's number and no more."""
+
+import logging
+import os
+import signal
+from collections.abc import Iterable
+from functools import cache
+
+from celery import Celery, signals
+from django.db import close_old_connections, connections
+from kombu.exceptions import OperationalError
+
+from grader.engine import Grader
+from grader.server import jobs
+from grader.server.grading import GradingProcess, course_is_current, worker_name
+from grader.server.models import Submission
+from grader.server.served import served
+
+STALE_COURSE = (
+    "This worker's course differs from the site's. Give it the same rubric, exercise folders "
+    "and version of the grader."
+)
+_TASK = "grader.grade"
+_RESENT_AT_ONCE = 100
+log = logging.getLogger(__name__)
+
+
+@cache
+def _app() -> Celery:
+    # Celery's Django support would reconnect to the database for every task.
+    app = Celery("grader", broker=served().config.broker_url, fixups=[])
+    app.conf.update(
+        task_default_queue="grader",
+        task_ignore_result=True,
+        task_acks_late=True,
+        task_publish_retry=False,
+        broker_connection_max_retries=None,
+        broker_connection_retry_on_startup=True,
+        broker_transport_options={"socket_connect_timeout": 2, "socket_timeout": 5},
+        worker_prefetch_multiplier=1,
+        worker_proc_alive_timeout=60,
+        worker_enable_remote_control=False,
+        worker_cancel_long_running_tasks_on_connection_loss=False,
+    )
+    return app
+
+
+def send(submissions: Iterable[Submission]) -> None:
+    """Prompt the workers. If the broker is away, they resend once it is back."""
+    try:
+        with _app().connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+            for submission in submissions:
+                priority = 9 if submission.is_regrade else 0
+                _app().send_task(_TASK, [submission.pk], priority=priority, connection=broker)
+    except OperationalError as error:
+        log.error("The broker does not answer: %s", error)
+
+
+def broker_answers() -> bool:
+    try:
+        with _app().connection_for_write() as broker:
+            broker.ensure_connection(max_retries=0)
+    except OperationalError:
+        return False
+    return True
+
+
+def run_worker(processes: int) -> int:
+    """Grade until stopped."""
+    main_process = os.getpid()
+
+    def after_beat() -> None:
+        if course_is_current():
+            # This covers a message that was never sent, was lost, or died with its worker.
+            send(jobs.ready()[:_RESENT_AT_ONCE])
+        else:
+            log.error(STALE_COURSE)
+            os.kill(main_process, signal.SIGTERM)
+
+    @cache
+    def process() -> GradingProcess:
+        started = GradingProcess(worker_name(), Grader(served().course))
+        started.start(after_beat)
+        return started
+
+    def grade(submission_id: int) -> None:
+        close_old_connections()
+        if submission := process().grade(submission_id):
+            send(jobs.ready().filter(student=submission.student)[:1])
+
+    _app().task(grade, name=_TASK)
+    signals.worker_process_init.connect(lambda **_: process(), weak=False)
+    connections.close_all()
+    worker = _app().Worker(
+        concurrency=processes,
+        hostname=worker_name(),
+        quiet=True,
+        without_gossip=True,
+        without_mingle=True,
+        without_heartbeat=True,
+    )
+    worker.start()
+    return 0 if course_is_current() else 2

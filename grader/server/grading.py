@@ -1,0 +1,98 @@
+"""One grading process, whether `grader serve` or Celery started it."""
+
+import logging
+import os
+import secrets
+import socket
+import threading
+import time
+from collections.abc import Callable
+
+from django.db import Error as DatabaseError
+from django.db import connection
+from django.db.models.functions import Now
+
+from grader.course.records import why_not_graded
+from grader.engine import Grader
+from grader.errors import GraderError
+from grader.reports.text import printable
+from grader.result import Result
+from grader.rubric.schema import LANGUAGES
+from grader.server import jobs
+from grader.server.models import Installation, Submission, Worker
+from grader.server.served import served
+
+MAX_TRIES = 5
+log = logging.getLogger(__name__)
+
+
+def worker_name() -> str:
+    return f"{socket.gethostname()[:100]}:{os.getpid()}:{secrets.token_hex(4)}"
+
+
+def course_is_current() -> bool:
+    return Installation.objects.filter(course_digest=served().digest).exists()
+
+
+class GradingProcess:
+    def __init__(self, name: str, grader: Grader) -> None:
+        self.name = name
+        self._grader = grader
+        self._working = threading.Lock()
+
+    def start(self, after_beat: Callable[[], None] = lambda: None) -> None:
+        """Warm the hosts, and from now on keep telling the site that this process lives."""
+        for language in LANGUAGES:
+            self._grader.warm_up(language)
+        self.beat()
+        threading.Thread(target=self._keep_beating, args=[after_beat], daemon=True).start()
+
+    def grade(self, submission_id: int) -> Submission | None:
+        """Grade the submission and return it, unless it is not this process's to grade."""
+        with self._working:
+            submission = jobs.claim(submission_id, self.name) if course_is_current() else None
+            if submission:
+                outcome = self._outcome(submission)
+                if isinstance(outcome, str):
+                    outcome = printable(outcome)
+                    log.error("Submission %d was not graded: %s", submission_id, outcome)
+                jobs.finish(submission, outcome)
+            return submission
+
+    def beat(self) -> None:
+        if not Worker.objects.filter(name=self.name).update(seen_at=Now()):
+            Worker.objects.create(name=self.name, course_digest=served().digest, seen_at=Now())
+        jobs.forget_dead_workers()
+        if self._working.acquire(blocking=False):
+            # A claim outlives its job when the database was away as the job ended.
+            try:
+                Submission.objects.filter(worker=self.name).update(worker=None)
+            finally:
+                self._working.release()
+
+    def _keep_beating(self, after_beat: Callable[[], None]) -> None:
+        while True:
+            time.sleep(served().config.lease_seconds / 4)
+            try:
+                self.beat()
+                after_beat()
+            except DatabaseError as error:
+                log.error("The database does not answer: %s", error)
+                connection.close()
+
+    def _outcome(self, submission: Submission) -> Result | str:
+        if submission.tries > MAX_TRIES:
+            return f"{MAX_TRIES} workers stopped while grading it."
+        try:
+            result = self._grader.grade(
+                submission.upload.files,
+                submission.assignment_id,
+                seed=served().seed,
+                student=submission.student.username,
+            )
+        except GraderError as error:
+            return str(error)
+        except Exception as error:
+            log.exception("The grader failed on submission %d", submission.pk)
+            return f"The grader failed: {error!r}"
+        return result if result.graded else why_not_graded(result) or "No reason was given."

@@ -1,0 +1,120 @@
+"""Taking in a submission, from the page or from `grader submit`."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import datetime
+from http import HTTPStatus
+
+import msgspec
+from django.db import transaction
+from django.db.models import Sum
+from django.utils import timezone
+
+from grader.course.policy import minutes_late
+from grader.errors import UploadError
+from grader.server import grades, jobs
+from grader.server.limits import Rate, Refusal, spend
+from grader.server.models import Account, Assignment, Entry, StoredUpload, Submission
+from grader.server.served import served
+from grader.submission import read_upload
+
+
+@dataclass(frozen=True)
+class Allowance:
+    """What a student may still hand in for one exercise."""
+
+    is_open: bool
+    used: int
+    limit: int | None
+
+    @property
+    def obstacle(self) -> str:
+        if not self.is_open:
+            return "This exercise is closed. Ask your instructor if you need an extension."
+        if self.limit is not None and self.used >= self.limit:
+            return f"You have no attempts left: the limit is {self.limit}."
+        return ""
+
+
+@dataclass(frozen=True)
+class Delivery:
+    submission: Submission
+    repeated: bool
+    unread: tuple[str, ...]
+    """Why each file that might have held work was left out."""
+
+
+def visible_assignments(account: Account) -> list[Assignment]:
+    """In the rubric's order."""
+    stored = Assignment.objects.in_bulk()
+    every = [stored[name] for name in served().course.exercises]
+    return [each for each in every if account.is_staff or each.state != Assignment.State.HIDDEN]
+
+
+def allowance(entry: Entry, at: datetime) -> Allowance:
+    assignment = entry.assignment
+    used = grades.history(entry).filter(costs_attempt=True).count()
+    if entry.student.is_staff:
+        return Allowance(is_open=True, used=used, limit=None)
+    extended = entry.extended_to is not None and not minutes_late(at, entry.extended_to)
+    limit = assignment.attempt_limit
+    return Allowance(
+        is_open=assignment.state == Assignment.State.OPEN or extended,
+        used=used,
+        limit=None if limit is None else limit + entry.extra_attempts,
+    )
+
+
+def receive(student: Account, assignment: Assignment, files: Mapping[str, bytes]) -> Delivery:
+    """Store the work, or refuse it. Call this once the last byte has arrived.
+
+    The same files as last time are the same submission, so a lost reply costs no attempt.
+    """
+    received_at = timezone.now()
+    config = served().config
+    spend("uploads", Rate(("upload", student.pk), config.uploads_per_minute, seconds=60))
+    try:
+        upload = read_upload(files)
+    except UploadError as error:
+        raise Refusal(str(error), HTTPStatus.BAD_REQUEST) from error
+    size = sum(map(len, upload.files.values()))
+
+    with transaction.atomic():
+        grades.lock_student(student)
+        entry = grades.entry_of(student, assignment)
+        last = grades.history(entry).last()
+        if last and last.upload_id == upload.digest:
+            jobs.requeue(Submission.objects.filter(pk=last.pk, score=None), is_regrade=False)
+            return Delivery(last, repeated=True, unread=upload.unread)
+        if obstacle := allowance(entry, received_at).obstacle:
+            raise Refusal(obstacle, HTTPStatus.FORBIDDEN)
+        _refuse_excess(student, size)
+        stored = StoredUpload(upload.digest, msgspec.msgpack.encode(upload.files))
+        StoredUpload.objects.bulk_create([stored], ignore_conflicts=True)
+        submission = Submission.objects.create(
+            student=student,
+            assignment=assignment,
+            upload=stored,
+            size=size,
+            received_at=received_at,
+            queued_at=received_at,
+        )
+    jobs.announce(Submission.objects.filter(pk=submission.pk))
+    return Delivery(submission, repeated=False, unread=upload.unread)
+
+
+def _refuse_excess(student: Account, size: int) -> None:
+    config = served().config
+    if jobs.waiting().filter(student=student, is_regrade=False).count() >= config.max_waiting:
+        raise Refusal(
+            f"You have {config.max_waiting} submissions waiting. Let one finish first.",
+            HTTPStatus.TOO_MANY_REQUESTS,
+            retry_after=10,
+        )
+    stored = Submission.objects.filter(student=student).aggregate(total=Sum("size", default=0))
+    if stored["total"] + size > config.max_stored_mb * 2**20:
+        raise Refusal(
+            f"Your submissions would take more than the {config.max_stored_mb} MB that each "
+            "student has. Clear your notebooks' outputs, or tell your instructor.",
+            HTTPStatus.REQUEST_ENTITY_TOO_LARGE,
+        )

@@ -1,0 +1,103 @@
+"""A submission's way from waiting to graded.
+
+The database alone says who holds a submission and whether it is done. Messages to workers are
+only prompts, so one that is lost or repeated can neither lose a grade nor give two.
+"""
+
+from collections.abc import Callable
+from datetime import timedelta
+
+from django.db import IntegrityError, transaction
+from django.db.models import F, QuerySet
+from django.db.models.functions import Now
+from django.utils import timezone
+
+from grader.result import Result
+from grader.server import grades
+from grader.server.models import Submission, Worker
+from grader.server.served import served
+
+Prompt = Callable[[QuerySet[Submission]], None]
+_prompts: list[Prompt] = []
+
+
+def prompt_with(prompt: Prompt) -> None:
+    """Say how workers are told that submissions wait."""
+    _prompts[:] = [prompt]
+
+
+def announce(submissions: QuerySet[Submission]) -> None:
+    for prompt in _prompts:
+        prompt(submissions)
+
+
+def waiting() -> QuerySet[Submission]:
+    return Submission.objects.filter(queued_at__isnull=False)
+
+
+def ready() -> QuerySet[Submission]:
+    """What may be graded now, in order. A student holds one worker at most; regrades go last."""
+    busy = waiting().filter(worker__isnull=False).values("student")
+    return waiting().exclude(student__in=busy).order_by("is_regrade", "queued_at", "id")
+
+
+def requeue(submissions: QuerySet[Submission], *, is_regrade: bool) -> int:
+    """Grade these again. Each keeps its time, and its score until there is a new one."""
+    count = submissions.filter(queued_at=None).update(
+        queued_at=timezone.now(), is_regrade=is_regrade, tries=0
+    )
+    if count:
+        transaction.on_commit(lambda: announce(ready()))
+    return count
+
+
+def claim(submission_id: int, worker: str) -> Submission | None:
+    """The submission, now held by the worker; None if it is done, or it or its student is busy."""
+    try:
+        with transaction.atomic():
+            free = waiting().filter(pk=submission_id, worker=None)
+            if not free.update(worker=worker, tries=F("tries") + 1):
+                return None
+            return Submission.objects.select_related("student", "upload").get(pk=submission_id)
+    except IntegrityError:
+        return None
+
+
+@transaction.atomic
+def finish(submission: Submission, outcome: Result | str) -> bool:
+    """Record a result, or the reason why there is none. False if the claim has been lost."""
+    grades.lock_student(submission.student)
+    held = Submission.objects.filter(pk=submission.pk, worker=submission.worker_id)
+    now = timezone.now()
+    changes: dict[str, object]
+    if isinstance(outcome, Result):
+        changes = {
+            "score": outcome.score,
+            "result_json": outcome.to_json(),
+            "fingerprint": served().fingerprints[outcome.exercise],
+            "graded_at": now,
+            "fault": "",
+        }
+    elif submission.score is None:
+        changes = {"fault": outcome, "costs_attempt": False}
+    else:
+        changes = {"fault": outcome}
+    if not held.update(queued_at=None, worker=None, **changes):
+        return False
+    # The student's other submissions go to the back of the line.
+    waiting().filter(student=submission.student).update(queued_at=now)
+    if submission.assignment_id in served().course.exercises:
+        verb = "regraded" if submission.is_regrade else "graded"
+        entry = grades.entry_of(submission.student, submission.assignment)
+        grades.refresh(entry, f"Submission {submission.pk} {verb}")
+    return True
+
+
+def live_workers() -> QuerySet[Worker]:
+    # The database's clock, because the machines' own may differ.
+    lease = timedelta(seconds=served().config.lease_seconds)
+    return Worker.objects.filter(seen_at__gt=Now() - lease)
+
+
+def forget_dead_workers() -> None:
+    Worker.objects.exclude(pk__in=live_workers()).delete()

@@ -1,0 +1,120 @@
+"""What `grader serve` and `grader worker` do before they settle down to work."""
+
+import ipaddress
+import os
+import socket
+import sys
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from grader.errors import GraderError
+from grader.runners import NO_OCTAVE, find_octave
+from grader.server import bootstrap
+from grader.server.config import Config, read_config
+
+
+def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -> None:
+    if not read_config().broker_url:
+        bootstrap.require_confinement()
+    # The folder holds the seed and everybody's work.
+    os.umask(0o077)
+    data.mkdir(parents=True, exist_ok=True)
+    lock = FileLock(data / "serve.lock")
+    try:
+        lock.acquire(timeout=1)
+    except Timeout:
+        raise GraderError(f"Another `grader serve` is using {data}.") from None
+    listener = _listen(host, port)
+    config = _configure(data, host, listener.getsockname()[1])
+
+    from grader.server import accounts, jobs, supervisor
+    from grader.server.models import Account, Worker
+    from grader.server.served import served
+
+    with bootstrap.plain_database_errors():
+        bootstrap.open_site(config, rubric)
+        if not config.database_url:
+            # Every worker of this database ended with the last server.
+            Worker.objects.all().delete()
+        print(f"Serving {served().course.title} at {config.url}/")
+        if not Account.objects.filter(is_staff=True, is_active=True).exclude(password="").exists():
+            print("To become its first instructor, open this link. It works once.")
+            print(f"  {accounts.invite_afresh(None)}")
+    if config.broker_url:
+        from grader.server import cluster
+
+        jobs.prompt_with(cluster.send)
+        print("Grading is left to `grader worker`.")
+    else:
+        _warn_without_octave()
+    print("Press Ctrl-C to stop.", flush=True)
+    supervisor.supervise(listener, 0 if config.broker_url else workers)
+
+
+def invitation_link(data: Path, host: str, port: int, username: str) -> str:
+    """For an instructor who cannot sign in. The site may be running meanwhile."""
+    if not read_config().database_url and not (data / "site.sqlite3").exists():
+        raise GraderError(f"There is no site in {data}.")
+    config = _configure(data, host, port)
+
+    from grader.server import accounts
+    from grader.server.models import Account, sign_in_key
+
+    with bootstrap.plain_database_errors():
+        bootstrap.join_site(config, None)
+        account = Account.objects.filter(key=sign_in_key(username), is_active=True).first()
+        if account is None:
+            instructors = Account.objects.filter(is_staff=True, is_active=True)
+            names = ", ".join(each.username for each in instructors) or "none"
+            raise GraderError(f'No active account is called "{username}". Instructors: {names}.')
+        return accounts.invite_afresh(account)
+
+
+def work(rubric: Path | None, processes: int) -> int:
+    config = read_config()
+    bootstrap.require_confinement()
+    bootstrap.start_django()
+
+    from grader.server import cluster
+    from grader.server.grading import course_is_current
+
+    with bootstrap.plain_database_errors():
+        bootstrap.join_site(config, rubric)
+        if not course_is_current():
+            raise GraderError(cluster.STALE_COURSE)
+        _warn_without_octave()
+        print("Grading for the site. Press Ctrl-C to stop.", flush=True)
+        return cluster.run_worker(processes)
+
+
+def _warn_without_octave() -> None:
+    if not find_octave():
+        print(f"Work in Octave will be kept but not graded. {NO_OCTAVE}", file=sys.stderr)
+
+
+def _listen(host: str, port: int) -> socket.socket:
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        return socket.create_server((host, port), family=family)
+    except (OSError, OverflowError) as error:
+        raise GraderError(f"Cannot listen on {host}, port {port}: {error}") from error
+
+
+def _configure(data: Path, host: str, port: int) -> Config:
+    os.environ["GRADER_DATA"] = str(data.resolve())
+    if not os.environ.get("GRADER_URL"):
+        os.environ["GRADER_URL"] = f"http://{_reachable_name(host)}:{port}"
+    config = read_config()
+    bootstrap.start_django()
+    return config
+
+
+def _reachable_name(host: str) -> str:
+    try:
+        address = ipaddress.ip_address(host)
+    except ValueError:
+        return host
+    if address.is_unspecified:
+        return socket.gethostname()
+    return f"[{host}]" if address.version == 6 else host

@@ -1,0 +1,74 @@
+"""Refusals, and the rate limits behind some of them. Counts are in the database, so they hold
+across processes and restarts."""
+
+import hashlib
+import math
+from dataclasses import dataclass
+from datetime import timedelta
+from http import HTTPStatus
+
+from django.db import transaction
+from django.http import HttpRequest
+from django.utils import timezone
+
+from grader.errors import GraderError
+from grader.server.models import Hit, sign_in_key
+from grader.server.served import served
+
+
+class Refusal(GraderError):
+    """A request that the site turns down, in words for the person who made it."""
+
+    def __init__(self, message: str, status: HTTPStatus, retry_after: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+        self.headers = {"Retry-After": str(retry_after)} if retry_after else {}
+
+
+@dataclass(frozen=True)
+class Rate:
+    subject: tuple[object, ...]
+    most: int
+    seconds: int
+
+    @property
+    def key(self) -> str:
+        return hashlib.sha256(ascii(self.subject).encode()).hexdigest()
+
+
+def spend(what: str, *rates: Rate) -> list[Hit]:
+    """Count one use against each rate, or refuse and count none."""
+    now = timezone.now()
+    for rate in rates:
+        recent = Hit.objects.filter(key=rate.key, expires_at__gt=now).order_by("-expires_at")
+        for blocking in recent[rate.most - 1 : rate.most]:
+            wait = math.ceil((blocking.expires_at - now).total_seconds())
+            raise Refusal(
+                f"Too many {what}. Try again in {wait} seconds.", HTTPStatus.TOO_MANY_REQUESTS, wait
+            )
+    with transaction.atomic():
+        Hit.objects.filter(expires_at__lte=now).delete()
+        return Hit.objects.bulk_create(
+            Hit(key=rate.key, expires_at=now + timedelta(seconds=rate.seconds)) for rate in rates
+        )
+
+
+def refund(hits: list[Hit]) -> None:
+    Hit.objects.filter(pk__in=[hit.pk for hit in hits]).delete()
+
+
+def sign_in_rates(request: HttpRequest, username: str) -> tuple[Rate, ...]:
+    """The tight limit is on the pair, so that a classmate cannot lock somebody out."""
+    who, where = sign_in_key(username), _address(request)
+    return (
+        Rate(("sign-in", who, where), most=10, seconds=300),
+        Rate(("sign-in as", who), most=100, seconds=300),
+        Rate(("sign-in from", where), most=300, seconds=300),
+    )
+
+
+def _address(request: HttpRequest) -> str:
+    if served().config.behind_proxy and (forwarded := request.headers.get("X-Forwarded-For")):
+        # The proxy wrote the last entry. The visitor may have written the others.
+        return forwarded.rsplit(",", 1)[-1].strip()
+    return str(request.META["REMOTE_ADDR"])

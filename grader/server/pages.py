@@ -1,0 +1,53 @@
+"""What every page shares: the templates' environment, and downloads."""
+
+import io
+import zipfile
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any
+
+import jinja2
+from django.contrib.messages import get_messages
+from django.core.paginator import Page, Paginator
+from django.http import FileResponse, HttpRequest
+from django.templatetags.static import static
+from django.urls import reverse
+
+from grader.reports import page
+from grader.server.served import served
+
+_ROWS_PER_PAGE = 100
+
+
+def environment(**_: object) -> jinja2.Environment:
+    """The reports' environment, so that the site escapes text and looks as they do."""
+    templates = page.environment("grader.server")
+    templates.filters.update(when=when)
+    templates.globals.update(
+        served=served,
+        static=static,
+        get_messages=get_messages,
+        url=lambda name, *args: reverse(name, args=args),
+    )
+    return templates
+
+
+def when(moment: datetime, seconds: bool = False) -> str:
+    local = moment.astimezone(served().zone)
+    return f"{local.day} {local:%b %Y, %H:%M}{f':{local:%S}' if seconds else ''} {local:%Z}"
+
+
+def page_of(request: HttpRequest, rows: Any) -> "Page[Any]":
+    return Paginator(rows, _ROWS_PER_PAGE).get_page(request.GET.get("page"))
+
+
+def download(name: str, content: bytes) -> FileResponse:
+    return FileResponse(io.BytesIO(content), as_attachment=True, filename=name)
+
+
+def download_zip(folder: str, files: Mapping[str, bytes]) -> FileResponse:
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(f"{folder}/{name}", content)
+    return download(f"{folder}.zip", packed.getvalue())

@@ -1,0 +1,45 @@
+"""Who is asking, and what they may see. What is not theirs does not exist for them."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, cast
+
+from django.core.exceptions import PermissionDenied
+from django.http import Http404, HttpRequest, HttpResponseBase
+from django.shortcuts import get_object_or_404
+
+from grader.server.intake import visible_assignments
+from grader.server.models import Account, Assignment, Submission
+
+View = Callable[..., HttpResponseBase]
+
+
+def signed_in(request: HttpRequest) -> Account:
+    """The middleware has turned everybody else away."""
+    return cast(Account, request.user)
+
+
+def for_instructors(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not signed_in(request).is_staff:
+            raise PermissionDenied
+        return view(request, **arguments)
+
+    return guarded
+
+
+def find_assignment(account: Account, name: str) -> Assignment:
+    for assignment in visible_assignments(account):
+        if assignment.name == name:
+            return assignment
+    raise Http404
+
+
+def find_submission(account: Account, submission_id: int) -> Submission:
+    readable = Submission.objects.select_related("student")
+    if not account.is_staff:
+        readable = readable.filter(student=account)
+    submission = get_object_or_404(readable, pk=submission_id)
+    submission.assignment = find_assignment(account, submission.assignment_id)
+    return submission

@@ -1,0 +1,143 @@
+"""What instructors do with an exercise and its grades."""
+
+from django.contrib import messages
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from grader.course.records import Record, grades_csv
+from grader.course.report import class_report
+from grader.server import grades, jobs
+from grader.server.forms import AssignmentForm, EntryForm, describe_changes
+from grader.server.intake import visible_assignments
+from grader.server.models import Account, Assignment, Change, Submission
+from grader.server.pages import download, page_of
+from grader.server.served import served
+from grader.server.views.guards import find_assignment, for_instructors, signed_in
+from grader.server.views.people import matching
+from grader.server.views.study import situation
+
+
+@for_instructors
+def overview(request: HttpRequest) -> HttpResponse:
+    rows = [
+        (assignment, grades.exercise_of(assignment), _tally(assignment))
+        for assignment in visible_assignments(signed_in(request))
+    ]
+    context = {"rows": rows, "class_size": Account.objects.students().count()}
+    return render(request, "overview.html", context)
+
+
+@for_instructors
+def gradebook(request: HttpRequest, name: str) -> HttpResponse:
+    instructor = signed_in(request)
+    form = AssignmentForm(request.POST or None, instance=find_assignment(instructor, name))
+    if form.is_valid():
+        if what := describe_changes(form):
+            with transaction.atomic():
+                assignment = form.save()
+                Change.objects.create(actor=instructor, assignment=assignment, what=what)
+                if "counts" in form.changed_data:
+                    grades.refresh_all(assignment, what, instructor)
+        messages.success(request, "The settings are saved.")
+        return redirect("gradebook", name)
+    assignment = find_assignment(instructor, name)
+    page = page_of(request, matching(request, Account.objects.students()))
+    context = {
+        "assignment": assignment,
+        "exercise": grades.exercise_of(assignment),
+        "form": form,
+        "tally": _tally(assignment),
+        "page": page,
+        "records": grades.class_records(assignment, list(page)),
+    }
+    return render(request, "gradebook.html", context)
+
+
+@for_instructors
+def student(request: HttpRequest, name: str, account_id: int) -> HttpResponse:
+    assignment = find_assignment(signed_in(request), name)
+    person = get_object_or_404(Account, pk=account_id)
+    if request.method == "POST":
+        with transaction.atomic():
+            grades.lock_student(person)
+            form = EntryForm(request.POST, instance=grades.entry_of(person, assignment))
+            if form.is_valid():
+                if what := describe_changes(form):
+                    grades.refresh(form.instance, what, signed_in(request), always=True)
+                messages.success(request, "The adjustments are saved.")
+                return redirect("student", name, account_id)
+    else:
+        form = EntryForm(instance=grades.entry_of(person, assignment))
+    changes = _changes().filter(student=person, assignment=assignment)
+    context = situation(grades.entry_of(person, assignment)) | {"form": form, "changes": changes}
+    return render(request, "student.html", context)
+
+
+@for_instructors
+@require_POST
+def regrade(request: HttpRequest, name: str, account_id: int | None = None) -> HttpResponse:
+    assignment = find_assignment(signed_in(request), name)
+    person = None if account_id is None else get_object_or_404(Account, pk=account_id)
+    submissions = Submission.objects.filter(assignment=assignment)
+    with transaction.atomic():
+        count = jobs.requeue(
+            submissions.filter(student=person) if person else submissions, is_regrade=True
+        )
+        what = f"Regrade of {count} submission{'s' * (count != 1)} started"
+        grade = grades.entry_of(person, assignment).grade if person else None
+        Change.objects.create(
+            actor=signed_in(request),
+            student=person,
+            assignment=assignment,
+            what=what,
+            before=grade,
+            after=grade,
+        )
+    messages.success(request, f"{what}. The log will show each grade that moves.")
+    return redirect("student", name, person.pk) if person else redirect("gradebook", name)
+
+
+@for_instructors
+def report(request: HttpRequest, name: str) -> HttpResponse:
+    assignment = find_assignment(signed_in(request), name)
+    return HttpResponse(class_report(grades.exercise_of(assignment), _whole_class(assignment)))
+
+
+@for_instructors
+def export(request: HttpRequest, name: str) -> HttpResponseBase:
+    assignment = find_assignment(signed_in(request), name)
+    sheet = grades_csv(grades.exercise_of(assignment), _whole_class(assignment))
+    return download(f"{name}-grades.csv", sheet)
+
+
+@for_instructors
+def log(request: HttpRequest) -> HttpResponse:
+    changes = _changes()
+    if request.GET.get("q"):
+        changes = changes.filter(student__in=matching(request, Account.objects.all()))
+    return render(request, "log.html", {"page": page_of(request, changes)})
+
+
+def _changes() -> QuerySet[Change]:
+    return Change.objects.select_related("actor", "student")
+
+
+def _whole_class(assignment: Assignment) -> list[Record]:
+    return grades.class_records(assignment, list(Account.objects.students()))
+
+
+def _tally(assignment: Assignment) -> dict[str, int]:
+    settled = Q(queued_at=None)
+    current = Q(fingerprint=served().fingerprints[assignment.name])
+    return Submission.objects.filter(
+        assignment=assignment, student__in=Account.objects.students()
+    ).aggregate(
+        students=Count("student", distinct=True),
+        submissions=Count("id"),
+        waiting=Count("id", filter=~settled),
+        failed=Count("id", filter=settled & ~Q(fault="")),
+        outdated=Count("id", filter=settled & Q(score__isnull=False) & ~current),
+    )

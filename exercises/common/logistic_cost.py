@@ -86,6 +86,12 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
             lambda y, h: -y * np.log(h) - (1 - y) * np.log(h - 1 + 0j),
         ],
     ),
+    (
+        "not_a_number",
+        "The result is NaN, as when a logarithm is taken of a negative number. "
+        "Check that what goes into each one is a probability.",
+        [lambda y, h: np.log(-h)],
+    ),
 ]
 _WRONG_COSTS: list[tuple[str, str, list[Loss]]] = [
     (
@@ -130,10 +136,15 @@ def _negated(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
     return -J, -grad
 
 
-def _without_sigmoid(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
-    z = X @ theta
-    J = np.mean(-y * np.log(z + 0j) - (1 - y) * np.log(1 - z + 0j))
-    return J if J.imag else J.real, X.T @ (z - y) / len(y)
+def _without_sigmoid(number_type: type) -> Cost:
+    """The logarithm of a negative number is complex in Octave, and NaN in NumPy."""
+
+    def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
+        z = X @ theta
+        J = np.mean(_cross_entropy(y, z.astype(number_type)))
+        return J if J.imag else J.real, X.T @ (z - y) / len(y)
+
+    return cost
 
 
 def logistic_slips() -> Iterator[Slip]:
@@ -146,11 +157,12 @@ def logistic_slips() -> Iterator[Slip]:
         "The examples have the wrong sign in both outputs. J is minus the mean log-likelihood.",
         _negated,
     )
-    yield Slip(
-        "sigmoid_missing",
-        "Xθ is used as if it were a probability. It must go through the sigmoid first.",
-        _without_sigmoid,
-    )
+    for number_type in complex, float:
+        yield Slip(
+            "sigmoid_missing",
+            "Xθ is used as if it were a probability. It must go through the sigmoid first.",
+            _without_sigmoid(number_type),
+        )
     yield Slip(
         "sigmoid_missing_in_gradient",
         "The gradient is linear regression's: its error compares y with Xθ, not with h.",

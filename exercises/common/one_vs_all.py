@@ -14,7 +14,7 @@ from .training import ONE_STEP, trained
 one_vs_all = Part(reference.one_vs_all)
 
 
-@one_vs_all.measure("all_theta", "each classifier's regularised cost", objective=True)
+@one_vs_all.measure("all_theta", "regularised cost", objective=True)
 def costs(all_theta: Matrix, X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Vector:
     z = all_theta @ add_ones(X).T
     losses = np.logaddexp(0, z) - _targets(y, num_labels) * z
@@ -189,3 +189,12 @@ def one_step(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
 @one_vs_all.mistake("one_step", ONE_STEP, up_to_factor=True)
 def gradient_returned(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
     return -one_step(X, y, num_labels, lambda_)
+
+
+# Code this far off gives no sign of how it numbers the classes, so it may have been handed labels
+# from 0 when it counts from 1.
+_FAR_OFF = {"targets_reversed", "targets_by_range", "same_class_each_time", "class_left_out"}
+for _mistake in [each for each in one_vs_all.mistakes if each.id in _FAR_OFF or each.up_to_factor]:
+    one_vs_all.mistake(_mistake.id, _mistake.hint, up_to_factor=_mistake.up_to_factor)(
+        lambda X, y, K, lambda_, variant=_mistake.variant: variant(X, y - 1, K, lambda_)
+    )

@@ -136,3 +136,11 @@ predict_one_vs_all.mistake(
 predict_one_vs_all.mistake(
     "intercept_last", "The weights meet the wrong features. The ones column goes in front of X."
 )(lambda all_theta, X: _best(np.roll(add_ones(X), -1, axis=1) @ all_theta.T))
+
+# Code this far off gives no sign of how it numbers the classes, so it may be read as counting
+# from 0 when it counts from 1.
+_FAR_OFF = {"least_likely_class", "wrong_axis", "absolute_score", "intercept_last"}
+for _mistake in [each for each in predict_one_vs_all.mistakes if each.id in _FAR_OFF]:
+    predict_one_vs_all.mistake(_mistake.id, _mistake.hint)(
+        lambda all_theta, X, variant=_mistake.variant: variant(all_theta, X) + 1
+    )

@@ -13,7 +13,7 @@ from .ascent import BOUNDARY
 fit_logistic = Part(reference.fit_logistic)
 
 
-@fit_logistic.measure("theta", "the cost", objective=True)
+@fit_logistic.measure("theta", "cost", objective=True)
 def cost(theta: Vector, X: Matrix, y: Vector) -> float:
     z = X @ theta
     return float(np.mean(np.logaddexp(0, z) - y * z))

@@ -63,3 +63,12 @@ _wrong(
     lambda z, g: np.dot(g, 1 - g),
     lambda z, g: np.dot(g, (1 - g).T) if np.ndim(g) == 2 else np.outer(g, 1 - g),
 )
+
+
+@sigmoid_gradient.mistake(
+    "numbers_only",
+    "One number works, but a vector or a matrix raises an error. "
+    "Every operation, the product included, must go element by element.",
+)
+def numbers_only(z: Array) -> Array:
+    return np.asarray(sigmoid_gradient(np.asarray(z).item()))

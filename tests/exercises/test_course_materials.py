@@ -1,0 +1,76 @@
+"""Models, starters and handouts of the built-in course."""
+
+import os
+import re
+import shutil
+import subprocess
+import textwrap
+
+import numpy as np
+import pytest
+from support import ROOT, model_files
+
+from grader.rubric import handout, starter_files
+
+EXERCISES = ["logistic", "regularization", "multiclass", "optimization", "linear"]
+every_exercise = pytest.mark.parametrize("name", EXERCISES)
+both_languages = pytest.mark.parametrize("language", ["python", "octave"])
+
+
+def test_the_course_has_five_exercises_of_100_points(course):
+    assert {name: each.max_score for name, each in course.exercises.items()} == dict.fromkeys(
+        EXERCISES, 100
+    )
+
+
+@every_exercise
+@both_languages
+def test_models_get_full_marks_and_no_notes(grader, name, language):
+    files = {file: text.encode() for file, text in model_files(language, name).items()}
+    for result in grader.check(files, name), grader.grade(files, name, seed=7, student="model"):
+        assert [(p.name, p.message, p.notes) for p in result.parts if p.message or p.notes] == []
+        assert result.score == 100
+
+
+@every_exercise
+@both_languages
+def test_starters_run_and_earn_nothing(course, grader, name, language):
+    files = starter_files(course, course.exercise(name), language)
+    # An added line makes the grader run them, as it would not run an untouched starter.
+    touch = b"\nunused = 1\n" if language == "python" else b"\nfunction unused()\nend\n"
+    started = {file: content + touch for file, content in files.items()}
+    result = grader.grade(started, name, seed=7, student="starter")
+    assert result.score == 0
+    assert {part.status for part in result.parts} <= {"wrong", "not_started"}
+
+
+@every_exercise
+def test_the_handout_gives_each_call(course, name):
+    exercise = course.exercise(name)
+    text = handout(course, exercise)
+    assert [part.name for part in exercise.parts.values() if part.spec.call not in text] == []
+
+
+def _data_snippet(course, name, language):
+    text = handout(course, course.exercise(name))
+    return textwrap.dedent(re.search(rf"In {language}:\n\n((?:    .*\n)+)", text)[1])
+
+
+@every_exercise
+def test_the_handouts_data_runs(course, name):
+    variables = {}
+    exec(_data_snippet(course, name, "Python"), variables)
+    assert len(np.unique(variables["y"])) > 1
+    octave = subprocess.run(
+        [
+            os.environ.get("GRADER_OCTAVE") or shutil.which("octave-cli"),
+            "--norc",
+            "--eval",
+            _data_snippet(course, name, "Octave") + "disp(rows(y))",
+        ],
+        cwd=ROOT / "exercises" / "supplied",
+        capture_output=True,
+        text=True,
+        timeout=60,
+    )
+    assert octave.stdout.split() == [str(len(variables["y"]))]

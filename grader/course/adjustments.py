@@ -18,7 +18,7 @@ from grader.rubric.model import Exercise
 from grader.rubric.wording import did_you_mean
 
 COLUMNS = ("student", "extension", "excused", "override", "reason", "submitted", "sheet_id")
-_FOR_THE_EYE = ("name", "")
+_FOR_THE_EYE = ("name", "email", "note", "notes", "comment", "comments", "remarks", "")
 _SPAN = re.compile(r"(?i)\+?\s*([\d.,]+)\s*(w|weeks?|d|days?|h|hrs?|hours?|m|mins?|minutes?)")
 _UNITS = {"w": "weeks", "d": "days", "h": "hours", "m": "minutes"}
 _YES = ("yes", "y", "true", "1", "x", "ex", "excused")
@@ -51,6 +51,8 @@ def read_adjustments(
                 f'{path}: unknown column "{printable(title)}". {did_you_mean(title, COLUMNS)}'
             )
     columns = {title: table.column(title) for title in COLUMNS}
+    if columns["student"] is None:
+        raise GraderError(f'{path} has no "student" column. Its header is {",".join(COLUMNS)}')
     students = _Students(submissions)
     decisions: dict[str, Decision] = {}
     for row in table.rows:

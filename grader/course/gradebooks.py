@@ -1,6 +1,7 @@
 """The gradebooks of four LMSs: who each row is, and which column takes the grade."""
 
 import re
+import string
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,12 +21,13 @@ _IDS = (
     "Email",
     "Email address",
 )
+_PARTICIPANT = re.compile(r"\D+\d+")
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
 _BLACKBOARD_COLUMN = re.compile(
     r"(?P<title>.*?) ?\[[^\[:]+: (?P<maximum>\d[\d.,]*)(?: Score)?\](?: ?\|\d+)?", re.IGNORECASE
 )
 _BRIGHTSPACE_COLUMN = re.compile(
-    r"(?P<title>.*) Points Grade(?: <(?:.*?MaxPoints: ?(?P<maximum>[\d.,]+))?.*>)?", re.IGNORECASE
+    r"(?P<title>.*) Points Grade(?: <(?:.*?Max ?Points: ?(?P<maximum>[\d.,]+))?.*>)?", re.IGNORECASE
 )
 
 
@@ -110,27 +112,31 @@ def _by_username(table: Table) -> _Reading | None:
 def _moodle(table: Table) -> _Reading | None:
     """Moodle translates its headers, so a column that is not found by name is found by content."""
     identifier = table.column("Identifier") or 0
-    numbers = [re.fullmatch(r"(\D+)(\d+)", row.text(identifier)) for row in table.rows]
-    if not all(numbers) or len({found[1].lower() for found in numbers if found}) != 1:
+    rows = [row for row in table.rows if _PARTICIPANT.fullmatch(row.text(identifier))]
+    if len({row.text(identifier).rstrip(string.digits).lower() for row in rows}) != 1:
         return None
     grade, maximum = table.column("Grade"), table.column("Maximum Grade")
     if grade is None or maximum is None:
         constant = [
             index
             for index in range(2, len(table.header))
-            if len({row.text(index) for row in table.rows}) == 1
-            and re.fullmatch(r"[1-9][\d.,]*", table.rows[0].text(index))
+            if len({row.text(index) for row in rows}) == 1
+            and re.fullmatch(r"[1-9][\d.,]*", rows[0].text(index))
         ]
-        if not constant or table.column("Scale") is not None:
+        if not constant or len(table.header) < 5 or table.column("Scale") is not None:
             return None
         grade, maximum = constant[-1] - 1, constant[-1]
     name, time = table.column("Full name") or 1, table.column("Last modified (submission)")
     id_columns = [table.column(title) for title in _IDS]
     people = []
-    for row, found in zip(table.rows, filter(None, numbers), strict=True):
+    for row in rows:
+        label = row.text(identifier)
         ids = [row.text(each) for each in id_columns] + [cell for cell in row.cells if "@" in cell]
-        people.append(Person(row, found[2], (found[0], *ids), row.text(name), row.text(time)))
-    return "moodle", people, [Column(grade, table.header[grade], table.rows[0].text(maximum))]
+        people.append(
+            Person(row, re.sub(r"\D", "", label), (label, *ids), row.text(name), row.text(time))
+        )
+    most = next(filter(None, (row.text(maximum) for row in rows)), "")
+    return "moodle", people, [Column(grade, table.header[grade].strip(), most)]
 
 
 def _unknown(path: Path) -> _Reading:

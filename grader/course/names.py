@@ -8,13 +8,16 @@ from collections.abc import Collection
 
 _UNSAFE = re.compile(r'[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069/\\:*?"<>|]|^[. ]|[. ]$')
 _DEVICE = re.compile(r"(?i)(con|prn|aux|nul|com\d|lpt\d)(\.|$)")
+_NUMBER = re.compile(r"(\d{1,3}(?:[., ]\d{3})+|\d+)(?:[.,]00?)?")
 _LONGEST_BYTES = 160
 
 
 def id_key(text: str) -> str:
-    """One spelling for an id. Brightspace puts `#` in front, and Excel drops leading zeros."""
+    """One spelling for an id. Brightspace puts `#` in front, and Excel makes it a number."""
     key = _folded(text).strip().lstrip("#'")
-    return (key.lstrip("0") or "0") if key.isdigit() else key
+    if number := _NUMBER.fullmatch(key):
+        return re.sub(r"\D", "", number[1]).lstrip("0") or "0"
+    return key
 
 
 def name_key(text: str) -> str:

@@ -46,12 +46,9 @@ def class_report(
     """One self-contained page, with no script. `notices` are lines about the class as a whole."""
     scores = [record.grade.score for record in records if record.grade.score is not None]
     answers = [(record, part) for record in records for part in record.parts]
-    unnamed = [
-        (record, part)
-        for record, part in answers
-        if part.status is Status.WRONG and part.mistake is None
-    ]
-    near = [answer for answer in unnamed if 0 < (answer[1].tolerance_ratio or 0) <= NEAR_MISS_RATIO]
+    wrong = [answer for answer in answers if answer[1].status is Status.WRONG]
+    unnamed = [answer for answer in wrong if answer[1].mistake is None]
+    near = [answer for answer in wrong if 0 < (answer[1].tolerance_ratio or 0) <= NEAR_MISS_RATIO]
     template = environment("grader.course").get_template("report.html")
     return template.render(
         exercise=exercise,

@@ -68,7 +68,9 @@ def parse_table(data: bytes, name: str, titles: Collection[str] = ()) -> Table:
         raise GraderError(f"{name} is larger than the limit of {MAX_TABLE_BYTES >> 20} MB.")
     if data.startswith(_WORKBOOKS):
         raise GraderError(f"{name} is a workbook or an archive. Save it as CSV UTF-8.")
-    decoded = from_bytes(data, cp_isolation=_ENCODINGS, threshold=1).best()
+    # Readings come best first, but a list of names can look unlikely even as valid UTF-8.
+    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
+    decoded = max(readings, key=lambda each: each.encoding == "utf_8", default=None)
     if decoded is None:
         raise GraderError(f"{name} is not text in a known encoding. Save it as CSV UTF-8.")
     text = str(decoded)
@@ -99,7 +101,7 @@ def parse_number(text: str) -> float:
         raise ValueError(f'"{text}" could be thousands or a decimal. Write it as 1000 or 1.25')
     if grouped := re.fullmatch(r"\d{1,3}([.,])\d{3}(?:\1\d{3})*(?!\1)[.,]\d+", digits):
         digits = digits.replace(grouped[1], "")
-    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)", digits):
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d\d?)?", digits):
         raise ValueError(f'"{text}" is not a number')
     return float(digits.replace(",", "."))
 

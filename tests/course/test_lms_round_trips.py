@@ -1,0 +1,161 @@
+"""From each LMS's download to its filled sheet."""
+
+import json
+
+import pytest
+from course.classes import (
+    HALF_PY,
+    RIGHT_PY,
+    cells,
+    grade_rows,
+    scores,
+    small_course,
+    write_zip,
+    zipped,
+)
+from support import model_files, run_cli, write_files
+
+from grader.course import grade_class
+
+
+@pytest.fixture(scope="module")
+def strict(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("strict")
+    return small_course(folder, due="2027-03-01 23:59", late="{percent_per_day: 10}")
+
+
+def filled_in(sheet, *grades):
+    """The sheet with each `?` made a grade, or blank for the one that is handed in."""
+    return sheet.replace("?", "{}").format(*grades or [""] * sheet.count("?"))
+
+
+def round_trip(tmp_path, course, files, sheet, encoding="utf-8"):
+    write_files(tmp_path, {"sheet.csv": filled_in(sheet).encode(encoding)})
+    download = write_zip(tmp_path / "download.zip", files)
+    grades = grade_class(
+        download, tmp_path / "out", course=course, sheet=tmp_path / "sheet.csv", jobs=1
+    )
+    return grades, cells(grades.filled_sheet.read_bytes())
+
+
+CANVAS = """\
+Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (70),Logistic regression (71),Current Score
+,,,,,,Manual Posting,
+    Points Possible,,,,,5.00,20.00,(read only)
+"Doe, Jane",1234,0001,jdoe,A,4.50,?,90.00
+"Doe, Jane",1235,0002,jdoe2,B,,?,
+"O'Neil, Zoë",1236,0003,zoe,A,EX,?,
+"Away, Al",1237,0004,al,A,3.00,?,60.00
+"Ill, Ivy",1238,0005,ivy,A,,?,
+"""
+
+
+def test_canvas_through_the_command(tmp_path):
+    octave, python = model_files("octave"), model_files("python")
+    files = {
+        f"doejane_1234_{5000 + n}_{name.replace('.m', '-1.m')}": text
+        for n, (name, text) in enumerate(octave.items())
+    }
+    files["doejane_LATE_1235_6000_ex2.zip"] = zipped({f"ex2/{n}": t for n, t in python.items()})
+    files["oneilzoë_1236_6001_sigmoid.py"] = python["sigmoid.py"]
+    files["dropped_9999_6002_sigmoid.py"] = python["sigmoid.py"]
+    files["notes.txt"] = ""
+    write_zip(tmp_path / "submissions.zip", files)
+    write_files(
+        tmp_path,
+        {"Grades.csv": filled_in(CANVAS), "out/adjustments.csv": "student,excused\n1238,yes\n"},
+    )
+    done = run_cli(
+        "grade", "submissions.zip", "--out", "out", "--sheet", "Grades.csv", cwd=tmp_path
+    )
+    assert done.returncode == 0, done.stderr
+    out = tmp_path / "out"
+    expected = filled_in(CANVAS, "20", "20", "2", "", "EX")
+    assert cells((out / "Grades-filled.csv").read_bytes()) == cells(expected.encode())
+    assert (tmp_path / "Grades.csv").read_text() == filled_in(CANVAS)
+    for told in ("Layout: Canvas", "notes.txt", "Not in the sheet: dropped (9999)", "Away, Al"):
+        assert told in done.stdout
+    assert scores(out) == {"1234": "100", "1235": "100", "1236": "10", "9999": "10", "1238": ""}
+
+    secret = out / "private" / "seed.json"
+    assert secret.stat().st_mode & 0o777 == 0o600
+    seed = str(json.loads(secret.read_text())["seed"])
+    assert [f for f in out.rglob("*") if f.is_file() and seed in f.read_text()] == [secret]
+
+
+MOODLE = """\
+Identifier,Full name,Email address,Status,Grade,Maximum Grade,Grade can be changed,\
+Last modified (submission),Last modified (grade),Feedback comments
+Participant 41,Jane Doe,a@example.edu,Submitted,?,100.00,Yes,"Monday, March 1, 2027, 11:59 PM",-,
+Participant 42,Jane Doe,b@example.edu,Submitted,?,100.00,Yes,"Tuesday, 2 March 2027, 9:00 AM",-,Hi
+Participant 43,Al Away,c@example.edu,No submission,?,100.00,Yes,-,-,
+"""
+
+
+def test_moodle(tmp_path, strict):
+    files = {
+        "Jane Doe_41_assignsubmission_file_/work.py": HALF_PY,
+        "Jane Doe_42_assignsubmission_file_/work.py": RIGHT_PY,
+    }
+    grades, sheet = round_trip(tmp_path, strict, files, MOODLE, "utf-8-sig")
+    assert sheet == cells(filled_in(MOODLE, "72.5", "90", "").encode())
+    assert grades.notices == ["In the sheet, with no submission: Al Away (43)."]
+
+    without_sheet = grade_class(tmp_path / "download.zip", tmp_path / "out", course=strict, jobs=1)
+    assert without_sheet.changes == []
+    assert grade_rows(tmp_path / "out")["42"]["submitted"] == "2027-03-02 09:00-05:00"
+
+
+BLACKBOARD = """\
+"Last Name","First Name","Username","Student ID","Total [Total Pts: up to 10 Score] |1",\
+"HW_1 [Total Pts: 10 Score] |664617"
+"Doe","Jane","j_doe","001","","?"
+"O'Neil","Zoë","j_oneil","002","","?"
+"""
+
+
+def test_blackboard(tmp_path, strict):
+    files = {
+        "HW_1_j_doe_attempt_2027-03-01-10-00-00.txt": "Name: Jane Doe (j_doe)\nAssignment: HW_1\n",
+        "HW_1_j_doe_attempt_2027-03-01-10-00-00_work.py": HALF_PY,
+        "HW_1_j_oneil_attempt_2027-03-01-10-00-00_work.py": HALF_PY,
+        "HW_1_j_oneil_attempt_2027-03-03-00-30-00.txt": "Name: Zoë O'Neil (j_oneil)\n",
+        "HW_1_j_oneil_attempt_2027-03-03-00-30-00_work.py": RIGHT_PY,
+    }
+    _, sheet = round_trip(tmp_path, strict, files, BLACKBOARD.replace(",", "\t"), "utf-16")
+    assert sheet == cells(filled_in(BLACKBOARD, "7.25", "8").encode())
+
+
+BRIGHTSPACE = """\
+OrgDefinedId,Username,Last Name,First Name,Sums Points Grade <Numeric MaxPoints:10 Weight:5>,\
+End-of-Line Indicator
+#001,#jdoe,Doe,Jane,?,#
+#002,#zoe,O'Neil,Zoë,?,#
+"""
+
+
+def test_brightspace(tmp_path, strict):
+    files = {
+        "101-77 - Jane Doe - Mar 1, 2027 1159 PM - work.py": HALF_PY,
+        "102-77 - Zoë O'Neil - Mar 2, 2027 1200 AM/work.py": RIGHT_PY,
+        "index.html": "<html></html>",
+    }
+    grades, sheet = round_trip(tmp_path, strict, files, BRIGHTSPACE)
+    assert sheet == cells(filled_in(BRIGHTSPACE, "7.25", "9").encode())
+    assert grades.notices == []
+
+
+def test_gradescope_into_a_brightspace_sheet(tmp_path, strict):
+    metadata = """\
+submission_5:
+  :submitters:
+  - {":name": J. Doe, ":sid": "001", ":email": a@example.edu}
+  - {":name": Z. O'Neil, ":sid": "002", ":email": b@example.edu}
+  :created_at: 2027-03-02 04:30:00.000000000 Z
+"""
+    files = {
+        "assignment_9_export/submission_metadata.yml": metadata,
+        "assignment_9_export/submission_5/work.py": RIGHT_PY,
+    }
+    _, sheet = round_trip(tmp_path, strict, files, BRIGHTSPACE)
+    assert sheet == cells(filled_in(BRIGHTSPACE, "10", "10").encode())

@@ -1,0 +1,128 @@
+import pytest
+from course.classes import (
+    HALF_PY,
+    NEARLY_PY,
+    RIGHT_M,
+    RIGHT_PY,
+    cells,
+    grade_rows,
+    scores,
+    small_course,
+    write_zip,
+)
+from support import run_cli, write_files
+
+from grader.course import grade_class
+from grader.engine import Grader
+from grader.errors import GraderError
+from grader.result import Result
+
+LATE = "{percent_per_day: 10}"
+
+
+def test_a_result_is_reused_only_while_files_rubric_and_seed_hold(tmp_path):
+    work = write_files(tmp_path / "class", {"ann/w.py": NEARLY_PY, "bob/w.py": HALF_PY})
+    course, out = small_course(tmp_path), tmp_path / "out"
+
+    def again(**options):
+        return grade_class(work, out, course=course, jobs=1, **options)
+
+    assert again().reused == 0
+    text = (out / "results" / "ann.json").read_text()
+    assert Result.from_json(text).to_json() == text
+    (out / "results" / "ann.json").unlink()
+    assert again().reused == 2
+    assert (out / "results" / "ann.json").read_text() == text
+
+    write_files(work, {"bob/w.py": RIGHT_PY})
+    grades = again()
+    assert grades.reused == 1
+    assert [(c.student, c.why.split(".")[0]) for c in grades.changes] == [
+        ("bob", "The files changed")
+    ]
+
+    course = small_course(tmp_path, rtol=1e-4)
+    grades = again()
+    (change,) = grades.changes
+    assert (grades.reused, change.before, change.after) == (0, "7.25 of 10", "10 of 10")
+    assert "rubric" in change.why
+    assert "square: 0/2.75 (wrong) to 2.75/2.75 (passed)" in change.why
+    assert [row[1] for row in cells((out / "changes.csv").read_bytes())] == [
+        "student",
+        "bob",
+        "ann",
+    ]
+
+    (out / "private" / "seed.json").unlink()
+    assert again().reused == 0
+    assert again(rerun=True).reused == 0
+    with pytest.raises(GraderError, match="its own --out"):
+        again(exercise="other")
+
+
+def test_deadlines_and_adjustments_apply_without_running_code(tmp_path, monkeypatch):
+    stamp = "attempt_2020-03-03-12-00-00_w.py"
+    work = write_files(tmp_path / "class", {f"HW_{s}_{stamp}": RIGHT_PY for s in "abcd"})
+    out = tmp_path / "out"
+    course = small_course(tmp_path, due="2020-03-01", late=LATE)
+    grade_class(work, out, course=course, jobs=1)
+    assert set(scores(out).values()) == {"8"}
+    assert "Final grade: 8 / 10" in (out / "feedback" / "a.html").read_text()
+
+    with monkeypatch.context() as patch:
+        patch.delattr(Grader, "grade")
+        course = small_course(tmp_path, due="2020-03-02", late=LATE)
+        (out / "adjustments.csv").write_text(
+            "student,extension,excused,override,reason\nb,1 day\nc,,yes\nd,,,3,PRIVATE\ne,2 days\n"
+        )
+        grades = grade_class(work, out, course=course, jobs=1)
+    expected = {"a": "9", "b": "10", "c": "", "d": "3"}
+    assert (grades.failed, scores(out)) == ([], expected)
+    assert grades.changes[0].why == "The late penalty went from 20% to 10%."
+    assert grades.notices == ['adjustments.csv:5: "e" is not in the download. Is it a typo?']
+    assert "PRIVATE" not in (out / "feedback" / "d.html").read_text()
+    assert Result.from_json((out / "results" / "d.json").read_text()).score == 10
+
+    course = small_course(tmp_path, due="2020-03-02", late=LATE, rtol=1e-5)
+    assert grade_class(work, out, course=course, jobs=1).reused == 0
+    assert scores(out) == expected
+
+
+def test_a_regrade_with_octave_missing_is_an_error_and_the_grades_stay(tmp_path):
+    work, out = tmp_path / "class", tmp_path / "out"
+    write_files(work / "ann", RIGHT_M)
+    grade_class(work, out, course=small_course(tmp_path))
+    before = (out / "results" / "ann.json").read_bytes()
+
+    write_files(work / "new", RIGHT_M)
+    small_course(tmp_path, rtol=1e-5)
+    no_octave = {"GRADER_OCTAVE": str(tmp_path / "missing")}
+    done = run_cli("grade", work, "--out", out, cwd=tmp_path, env=no_octave)
+    assert done.returncode == 2
+    assert "2 of 2 not graded" in done.stderr
+    assert "Octave" in done.stderr
+    assert (out / "results" / "ann.json").read_bytes() == before
+    rows = grade_rows(out)
+    assert (rows["ann"]["score"], rows["new"]["score"]) == ("10", "")
+    assert "earlier grade stands" in rows["ann"]["notes"]
+    assert rows["new"]["status"] == "not graded"
+
+
+def test_a_corrupt_file_in_the_middle_of_a_class(tmp_path, sums):
+    files = {"a/w.py": RIGHT_PY, "b.zip": "not a zip", "c/w.py": "# FLIPPED", "d/essay.pdf": "x"}
+    download = write_zip(tmp_path / "class.zip", files | {"e.ipynb": "{", "f/w.py": RIGHT_PY})
+    download.write_bytes(download.read_bytes().replace(b"FLIPPED", b"flipped"))
+    grades = grade_class(download, tmp_path / "out", course=sums, jobs=1)
+    rows = grade_rows(tmp_path / "out")
+    assert [row["score"] for row in rows.values()] == ["10", "0", "", "0", "0", "10"]
+    assert [student for student, row in rows.items() if row["notes"]] == list("bcde")
+    # Damage to the download is not the student's doing.
+    assert (grades.failed, rows["c"]["status"]) == (["c"], "not graded")
+
+
+def test_a_class_with_no_times_is_told_so_once(tmp_path):
+    work = write_files(tmp_path / "class", {"a/notes.txt": "", "b/notes.txt": ""})
+    course = small_course(tmp_path, due="2020-03-01", late=LATE)
+    grades = grade_class(work, work / "out", course=course, jobs=1)
+    assert "no times" in "".join(grades.notices)
+    assert not any("time" in concern for record in grades.records for concern in record.concerns)

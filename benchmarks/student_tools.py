@@ -1,8 +1,10 @@
 """How long a student waits: a cold `grader check`, a save under `--watch`, and one page.
 
-The work is the model sigmoid alone, so nearly all of the time is the grader's own.
+With the model sigmoid alone, nearly all of the time is the grader's own. The whole model adds
+the training that oneVsAll does.
 """
 
+import shutil
 import signal
 import statistics
 import subprocess
@@ -61,6 +63,8 @@ def main() -> None:
             sigmoid.write_bytes(model.read_bytes())
             show(f"{language}: cold check", [cold_check(folder) for _ in range(5)])
             show(f"{language}: from save to report", saves_to_reports(sigmoid, 30))
+            shutil.copytree(model.parent, folder, dirs_exist_ok=True)
+            show(f"{language}: the same, whole model", saves_to_reports(sigmoid, 30))
             with Grader(course) as grader:
                 result = grader.check(folder)
     size = len(page.render(result).encode())

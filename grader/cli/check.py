@@ -17,14 +17,7 @@ _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "path",
-        nargs="?",
-        type=Path,
-        default=Path(),
-        metavar="PATH",
-        help="a folder, file, zip or notebook (default: the current folder)",
-    )
+    options.add_path(parser)
     options.add_exercise(parser, default="the one that was started there, or else the first")
     options.add_rubric(parser)
     parser.add_argument("--json", action="store_true", help="print the result as JSON")

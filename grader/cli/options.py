@@ -4,6 +4,17 @@ import argparse
 from pathlib import Path
 
 
+def add_path(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "path",
+        nargs="?",
+        type=Path,
+        default=Path(),
+        metavar="PATH",
+        help="a folder, file, zip or notebook (default: the current folder)",
+    )
+
+
 def add_rubric(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--rubric",

@@ -39,12 +39,28 @@ class Panel:
 
 def panels(figure: Figure) -> list[Panel]:
     expected = np.array(figure.expected, dtype=float)
+    if not _suits_its_kind(figure, expected):
+        return [Panel("No picture", f"A {figure.kind} plot does not suit these values.", None)]
     got = None if figure.got is None else np.array(figure.got, dtype=float)
     if got is None or got.size != expected.size or not np.all(np.abs(got) < _LARGEST):
         yours = Panel("Yours", "Your result could not be drawn.", None)
     else:
         yours = _panel("Yours", figure, got.reshape(expected.shape), expected)
     return [yours, _panel("Expected", figure, expected, None)]
+
+
+def _suits_its_kind(figure: Figure, expected: Array) -> bool:
+    """An author may have asked for a plot of values that have another shape."""
+    x = np.array(figure.x, dtype=float, ndmin=2)
+    fits = {
+        "curve": x.size == expected.size,
+        "history": True,
+        "labels": x.shape[1] >= 2 and len(x) == expected.size,
+        "boundary": x.shape[1] >= 2 and len(x) == len(figure.labels),
+    }
+    if not expected.size or (figure.kind == "boundary" and _weight_rows(expected).shape[1] < 3):
+        return False
+    return fits[figure.kind]
 
 
 def _panel(heading: str, figure: Figure, values: Array, against: Array | None) -> Panel:

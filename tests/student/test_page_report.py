@@ -104,6 +104,19 @@ def test_a_value_that_cannot_be_drawn_leaves_the_expected_picture(make_result, g
     assert html.count("<img") == 1
 
 
+@pytest.mark.parametrize(
+    "drawn",
+    [
+        figure("curve", [[1, 2]], [[1, 2]]),
+        figure("history", [[]], [[]]),
+        figure("boundary", [[1, 2]], [[1, 2]]),
+        figure("labels", [[0, 1]], [[0, 1]], x=[[1], [2]]),
+    ],
+)
+def test_a_plot_that_does_not_suit_its_values_says_so(make_result, drawn):
+    assert "plot does not suit these values" in page.render(make_result(figures=[drawn]))
+
+
 def test_a_page_without_figures_is_small_and_needs_no_matplotlib(make_result):
     code = (
         "import sys; from grader.reports import page; from grader.result import Result;"

@@ -121,7 +121,8 @@ class _Drawer:
             inputs = _inputs(drawn if isinstance(drawn, tuple) else (drawn,))
             if len(inputs) != len(self.part.inputs):
                 raise self._fault(
-                    f'is called as {self.part.call}, but case "{case.title}" has {len(inputs)} inputs'
+                    f'is called as {self.part.call}, but case "{case.title}" has {len(inputs)} '
+                    "inputs"
                 )
             expected = self._outputs(self.code.solution, inputs)
             properties = {
@@ -134,7 +135,12 @@ class _Drawer:
             for value in (*expected, *(p.expected for p in properties.values()))
         ):
             raise self._fault(f'has a solution that gives NaN or Inf on case "{case.title}"')
-        return CaseKey(case.title, case.edge, case.weight, inputs, expected, properties, case.plot)
+        # Students have seen a public literal's answer, so it cannot earn points by itself.
+        seen = seed is not None and any(
+            literal.title == case.title and not literal.hidden for literal in self.part.spec.cases
+        )
+        edge = case.edge or seen
+        return CaseKey(case.title, edge, case.weight, inputs, expected, properties, case.plot)
 
     def _outputs(
         self, function: Callable[..., Any], inputs: tuple[Input, ...]
@@ -144,7 +150,8 @@ class _Drawer:
         values = returned if isinstance(returned, tuple) else (returned,)
         if len(values) != len(self.part.outputs):
             raise self._fault(
-                f"has {len(self.part.outputs)} outputs, but {function.__name__} returns {len(values)}"
+                f"has {len(self.part.outputs)} outputs, but {function.__name__} returns "
+                f"{len(values)}"
             )
         return _arrays(values)
 

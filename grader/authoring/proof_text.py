@@ -1,0 +1,73 @@
+"""A proof as text for the terminal."""
+
+import textwrap
+
+from grader.authoring.margins import Margin
+from grader.authoring.verify import Proof
+from grader.reports.terminal import WIDTH
+
+LEGEND = (
+    "Errors are in tolerances, so up to 1 passes. `right` is the worst model\n"
+    "submission, and `wrong` the nearest known mistake."
+)
+
+
+def render(proof: Proof) -> str:
+    exercise = proof.exercise
+    margins = [margin for each in proof.margins.values() for margin in each]
+    rows = [("part", "rtol", "atol", "right", "wrong", "nearest mistake"), *map(_row, margins)]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [
+        f"{exercise.name}: {_count(len(exercise.parts), 'part')}, "
+        f"{_count(len(proof.mistakes), 'known mistake')}",
+        *(_fit("  " + "  ".join(map(str.ljust, row, widths)).rstrip()) for row in rows),
+    ]
+    remarks = [
+        *(f"Thin margin: {margin.label}." for margin in margins if margin.thin),
+        *(f"Not proved: {text}." for text in proof.unproved),
+        *(
+            f"FAULT in {name} ({exercise.parts[name].place}): {text}"
+            for (name, _), text in proof.faults.items()
+        ),
+    ]
+    for remark in remarks:
+        lines += textwrap.wrap(
+            remark,
+            WIDTH,
+            initial_indent="  ",
+            subsequent_indent="    ",
+            break_long_words=False,
+            break_on_hyphens=False,
+        )
+    return "\n".join(lines)
+
+
+def verdict(proofs: list[Proof], seeds: int) -> str:
+    if faults := sum(len(proof.faults) for proof in proofs):
+        return f"Not verified: {_count(faults, 'fault')}."
+    gaps = ", but for what is marked as not proved" if any(p.unproved for p in proofs) else ""
+    return f"Verified on {_count(seeds, 'graded draw')}{gaps}."
+
+
+def _row(margin: Margin) -> tuple[str, ...]:
+    if margin.exact:
+        return margin.label, "exact", "", "", "", ""
+    output = margin.outputs[0]
+    numbers = (output.rtol, output.atol, margin.right, margin.wrong)
+    return margin.label, *map(_number, numbers), margin.nearest
+
+
+def _number(value: float | None) -> str:
+    if value is None:
+        return "-"
+    if value == 0 or 0.01 <= value < 1000:
+        return f"{float(f'{value:.2g}'):g}"
+    return f"{value:.0e}".replace("e-0", "e-").replace("e+0", "e").replace("e+", "e")
+
+
+def _fit(line: str) -> str:
+    return line if len(line) <= WIDTH else line[: WIDTH - len("...")] + "..."
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"

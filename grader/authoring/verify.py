@@ -1,0 +1,216 @@
+"""Proving an exercise: right work gets full marks, and wrong work does not."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from grader.author import ANY
+from grader.authoring import impostors
+from grader.authoring.margins import Margin, margins_of
+from grader.authoring.replay import named_as, replay
+from grader.engine import Grader
+from grader.errors import GraderError
+from grader.judge.outcome import Outcome
+from grader.reports.text import points
+from grader.result import PartResult, Status
+from grader.rubric import Course, Exercise, starter_files
+from grader.rubric.key import Draw
+from grader.rubric.model import SUFFIXES, Part
+from grader.rubric.schema import LANGUAGES, Language
+from grader.runners import find_octave
+from grader.submission import Upload, read_upload
+
+_IDLE_SEEDS = 2
+"""Failing work is slow to run. On the other draws, guesses are judged without running them."""
+_MEND_GUESSING = (
+    "Draw that case's inputs from `rng` so that its answer varies, or mark it as an edge case."
+)
+
+
+@dataclass
+class Proof:
+    """What was found for one exercise."""
+
+    exercise: Exercise
+    margins: dict[str, list[Margin]]
+    """By part."""
+    faults: dict[tuple[str, str], str] = field(default_factory=dict)
+    """The first fault of each kind, by part and kind."""
+    unproved: list[str] = field(default_factory=list)
+    mistakes: set[tuple[str, str]] = field(default_factory=set)
+    """Those that were judged, by part and id."""
+
+
+def verify(course: Course, exercise: str | None = None, seeds: int = 20) -> Iterator[Proof]:
+    """Try an exercise, or each in turn, on the practice draw and on graded draws 1 to `seeds`."""
+    chosen = [course.exercise(exercise)] if exercise else course.exercises.values()
+    languages = [each for each in LANGUAGES if each != "octave" or find_octave()]
+    # All that runs here is the instructor's own.
+    with Grader(course, trusted=True) as grader:
+        for language in languages:
+            grader.warm_up(language)
+        for each in chosen:
+            yield _Prover(grader, each, languages).prove(seeds)
+
+
+class _Prover:
+    def __init__(self, grader: Grader, exercise: Exercise, languages: list[Language]) -> None:
+        self._grader, self._course, self._exercise = grader, grader.course, exercise
+        self._languages = languages
+        self._proof = Proof(exercise, {n: margins_of(p) for n, p in exercise.parts.items()})
+
+    def prove(self, seeds: int) -> Proof:
+        if "octave" not in self._languages:
+            self._proof.unproved.append("anything in Octave, which is not installed")
+        for part in self._exercise.parts.values():
+            self._check_literals(part)
+        models = {language: self._models(language) for language in self._languages}
+        idle = {language: self._idle_work(language) for language in self._languages}
+        # Seeds go outermost, because only the latest draws are kept.
+        for seed in (None, *range(1, seeds + 1)):
+            for part in self._exercise.parts.values():
+                practice = self._course.answers.key(self._exercise, part, None).draws
+                for option, draw in self._course.answers.key(
+                    self._exercise, part, seed
+                ).draws.items():
+                    self._check_mistakes(part, draw, seed)
+                    if seed is not None:
+                        self._check_guesses(part, draw, practice[option], seed)
+            for language in self._languages:
+                self._check_models(models[language], language, seed)
+                if seed is None or seed <= _IDLE_SEEDS:
+                    self._check_idle_work(idle[language], language, seed)
+        return self._proof
+
+    def _fault(self, part: Part, kind: str, text: str) -> None:
+        self._proof.faults.setdefault((part.name, kind), text)
+
+    def _models(self, language: Language) -> dict[str, bytes]:
+        folder, suffix = self._exercise.model_folder(language), SUFFIXES[language]
+        files = {path.name: path.read_bytes() for path in sorted(folder.glob(f"*{suffix}"))}
+        if lacking := [name for name in self._exercise.parts if name + suffix not in files]:
+            self._proof.unproved.append(
+                f"that a student's {language.title()} meets the tolerance in "
+                f"{', '.join(lacking)}: there is no model in model/{language}"
+            )
+        return files
+
+    def _idle_work(self, language: Language) -> dict[str, Upload]:
+        makers = {
+            "starter": starter_files,
+            "constant": impostors.constant,
+            "look-up": impostors.look_up,
+        }
+        return {
+            kind: read_upload(make(self._course, self._exercise, language))
+            for kind, make in makers.items()
+        }
+
+    def _run(
+        self, work: Upload | Mapping[str, bytes], seed: int | None
+    ) -> Iterator[tuple[Part, PartResult, Outcome | None]]:
+        grader, name = self._grader, self._exercise.name
+        result = grader.check(work, name) if seed is None else grader.grade(work, name, seed=seed)
+        if result.problem or grader.last_marking is None:
+            raise GraderError(f"{name} could not be tried: {result.problem}")
+        for each in result.parts:
+            yield self._exercise.parts[each.name], each, grader.last_marking.outcomes.get(each.name)
+
+    def _check_literals(self, part: Part) -> None:
+        public = {case.title for case in part.spec.cases if not case.hidden}
+        draw = next(iter(self._course.answers.key(self._exercise, part, 1).draws.values()))
+        if part.spec.points and all(c.title in public for c in draw.cases if c.weight):
+            self._fault(
+                part,
+                "guess",
+                "Public literal cases alone earn its points, so students can copy the answers. "
+                "Add a case in exercise.py that draws its inputs, or one with `hidden: true`.",
+            )
+
+    def _check_models(self, files: dict[str, bytes], language: Language, seed: int | None) -> None:
+        for part, result, outcome in self._run(files, seed) if files else ():
+            if part.name + SUFFIXES[language] not in files:
+                continue
+            subject = f"The {language.title()} model"
+            if outcome:
+                for margin in self._proof.margins[part.name]:
+                    margin.add_right(outcome)
+            # The outcome too, because follow-through can pass a part that is wrong by itself.
+            if result.status is not Status.PASSED or outcome is None or outcome.failed:
+                text = f"{subject} fails {_on(seed)}. {result.message} {result.place}"
+                self._fault(part, subject, text.strip())
+            elif forbidden := [note for note in result.notes if "forbids" in note]:
+                self._fault(part, subject, f"{subject} would be flagged: {forbidden[0]}")
+
+    def _check_idle_work(
+        self, uploads: dict[str, Upload], language: Language, seed: int | None
+    ) -> None:
+        if seed is None:
+            # The look-up knows these answers, so it shows that the language can pass at all.
+            for part, result, _ in self._run(uploads["look-up"], None):
+                if result.status is not Status.PASSED:
+                    text = f"The solution's own answers do not pass from {language.title()}."
+                    self._fault(part, language, f"{text} {result.message}")
+            return
+        for kind, upload in uploads.items():
+            for part, result, outcome in self._run(upload, seed):
+                subject = f"The {language.title()} {kind}"
+                if result.score and outcome:
+                    self._earned(part, subject, outcome, seed)
+                elif kind == "starter" and result.status is Status.MISSING:
+                    self._fault(part, subject, f"{subject} is not found. {result.message}")
+
+    def _check_guesses(self, part: Part, draw: Draw, practice: Draw, seed: int) -> None:
+        known = {case.title: case.expected for case in practice.cases}
+        guesses = {
+            "A copy of the practice answers": [known.get(case.title) for case in draw.cases],
+            **{
+                f"An answer that is all {value}s": [
+                    tuple(np.full_like(each, value) for each in case.expected)
+                    for case in draw.cases
+                ]
+                for value in (0, 1)
+            },
+        }
+        for subject, outputs in guesses.items():
+            if (outcome := replay(part, draw, outputs)).score:
+                self._earned(part, subject, outcome, seed)
+
+    def _earned(self, part: Part, subject: str, outcome: Outcome, seed: int | None) -> None:
+        hit = (
+            f'"{row.case.title}"'
+            for row in outcome.scored
+            if not row.case.edge and any(each.kind == "right" for each in row.comparisons)
+        )
+        text = f"{subject} earns {points(outcome.score)} of {points(part.spec.points)} points"
+        self._fault(
+            part, "guess", f"{text} {_on(seed)}, from {next(hit, 'edge cases')}. {_MEND_GUESSING}"
+        )
+
+    def _check_mistakes(self, part: Part, draw: Draw, seed: int | None) -> None:
+        if seed is None:
+            anything = [tuple(np.full_like(e, ANY) for e in case.expected) for case in draw.cases]
+            if name := named_as(replay(part, draw, anything)):
+                text = f'Mistake "{name}" matches any numbers, so its hint would often be false.'
+                self._fault(part, f'Mistake "{name}"', text)
+        for mistake in draw.mistakes():
+            subject = f'Mistake "{mistake.id}"'
+            outcome = replay(part, draw, mistake.outputs)
+            for margin in self._proof.margins[part.name]:
+                margin.add_wrong(outcome, mistake.id)
+            if not outcome.failed:
+                mend = "Add a public case that shows it, or tighten the tolerance."
+                self._fault(part, subject, f"{subject} gets full marks {_on(seed)}. {mend}")
+            elif seed is None and (name := named_as(outcome)) != mistake.id:
+                text = (
+                    f'is named as "{name}". Add a case that tells them apart, or give them one id.'
+                    if name
+                    else "is never named. It must return numbers on some case: check its code."
+                )
+                self._fault(part, subject, f"{subject} {text}")
+            self._proof.mistakes.add((part.name, mistake.id))
+
+
+def _on(seed: int | None) -> str:
+    return "on the practice draw" if seed is None else f"on graded draw {seed}"

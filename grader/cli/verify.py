@@ -1,0 +1,30 @@
+"""`grader verify`: prove that a rubric passes right work and fails wrong work."""
+
+import argparse
+
+from grader.cli import options
+from grader.errors import GraderError
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    options.add_rubric(parser)
+    options.add_exercise(parser, default="all of them")
+    parser.add_argument(
+        "--seeds", type=int, default=20, metavar="N", help="graded draws to try (default: 20)"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    from grader.authoring import proof_text
+    from grader.authoring.verify import verify
+    from grader.rubric import load_course
+
+    if args.seeds < 1:
+        raise GraderError("--seeds must be at least 1.")
+    course = load_course(options.rubric_for(args.rubric))
+    proofs = []
+    for proof in verify(course, args.exercise, args.seeds):
+        proofs.append(proof)
+        print(proof_text.render(proof), end="\n\n", flush=True)
+    print(proof_text.LEGEND, proof_text.verdict(proofs, args.seeds), sep="\n")
+    return int(any(proof.faults for proof in proofs))

@@ -89,11 +89,14 @@ class PartTest(pytest.Item):
 
     def setup(self) -> None:
         from grader.reports.terminal import render_part
+        from grader.result import Status
 
         result = self.work.result
         self.part = next(part for part in result.parts if part.name == self.name)
         self.feedback = render_part(self.part, result)
         self.user_properties += [("score", self.part.score), ("max_score", self.part.max_score)]
+        if self.part.status is Status.WITHHELD:
+            pytest.skip("checked on submission")
         if self.part.score is None:
             pytest.fail(self.feedback, pytrace=False)
 

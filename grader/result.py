@@ -20,6 +20,8 @@ class Status(StrEnum):
     MISSING = "missing"
     NOT_STARTED = "not_started"
     NOT_GRADED = "not_graded"
+    WITHHELD = "checked_on_submission"
+    """A students' bundle lacks the part's judge. The result's totals leave the part out."""
 
 
 class Figure(msgspec.Struct, kw_only=True):
@@ -39,7 +41,7 @@ class PartResult(msgspec.Struct, kw_only=True):
     name: str
     status: Status
     score: float | None
-    """None where the part was not graded."""
+    """None where the part was not graded, or is withheld."""
     max_score: float
     mistake: str | None = None
     message: str = ""
@@ -59,7 +61,7 @@ class PartResult(msgspec.Struct, kw_only=True):
     notes: list[str] = []
     """Remarks that cost nothing."""
     printed: str = ""
-    """The start of what a failed part printed on the practice draw."""
+    """The start of what the part printed on the practice draw."""
     output_digest: str | None = None
     """Equal for submissions whose wrong practice outputs are equal."""
     tolerance_ratio: float | None = None
@@ -87,7 +89,7 @@ class Result(msgspec.Struct, kw_only=True):
 
     @property
     def full_marks(self) -> bool:
-        return all(part.status is Status.PASSED for part in self.parts)
+        return all(part.status in (Status.PASSED, Status.WITHHELD) for part in self.parts)
 
     def to_json(self) -> str:
         return msgspec.json.format(msgspec.json.encode(self), indent=2).decode()

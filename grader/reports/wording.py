@@ -5,7 +5,7 @@ from pathlib import PurePosixPath
 import msgspec
 
 from grader.reports.text import points
-from grader.result import PartResult, Result, Status
+from grader.result import PartResult, Result, Status, add_points
 
 _NAMED_CASES = 3
 
@@ -32,7 +32,11 @@ def outlook(result: Result) -> str:
     if not result.graded:
         return "This is not a zero: the grader could not check all of the work."
     if result.draw == "practice":
-        return "Passing practice is not yet the grade, which uses other inputs."
+        later = [part.max_score for part in result.parts if part.status is Status.WITHHELD]
+        more = f"Another {points(add_points(later))} points are checked on submission. "
+        return (
+            more * bool(later) + "Passing practice is not yet the grade, which uses other inputs."
+        )
     return ""
 
 

@@ -16,7 +16,7 @@ from grader import author
 from grader.errors import RubricError
 from grader.formula import Formula
 from grader.rubric.code import PRIVATE_PREFIX, blamed_on_author, load_parts
-from grader.rubric.key import Array, CaseKey, Draw, Input, MistakeKey, PartKey, Property
+from grader.rubric.key import Array, CaseKey, Draw, Input, MistakeKey, PartKey, Property, measured
 from grader.rubric.model import Exercise, Part
 from grader.rubric.wording import did_you_mean
 
@@ -213,8 +213,5 @@ def _arrays(values: author.Values) -> tuple[Array, ...]:
 
 
 def _property(measure: author.Measure, expected: Array, inputs: tuple[Input, ...]) -> Property:
-    def of(value: Array) -> Array:
-        with np.errstate(all="ignore"):
-            return np.asarray(measure.compute(value.copy(), *copy.deepcopy(inputs)), np.float64)
-
+    of = functools.partial(measured, measure.compute, inputs)
     return Property(measure.name, of, of(expected), measure.objective)

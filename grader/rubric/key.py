@@ -1,7 +1,9 @@
 """The answer key: one draw of a part's cases, with all that the judge needs."""
 
+import copy
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,6 +23,12 @@ class Property:
     of: Callable[[Array], Array]
     expected: Array
     objective: bool
+
+
+def measured(compute: Callable[..., Any], inputs: tuple[Input, ...], value: Array) -> Array:
+    """An author's measure of a value. It gets copies, so it cannot spoil the case."""
+    with np.errstate(all="ignore"):
+        return np.asarray(compute(value.copy(), *copy.deepcopy(inputs)), np.float64)
 
 
 @dataclass(frozen=True, eq=False)

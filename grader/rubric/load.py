@@ -47,6 +47,12 @@ def load_course(path: Path | str | None = None) -> Course:
 
 
 def _answers(file: RubricFile, exercises: dict[str, Exercise]) -> Answers:
+    if file.rubric.bundle is not None:
+        from grader.rubric.stored import BUNDLE_FORMAT, StoredAnswers
+
+        if file.rubric.bundle != BUNDLE_FORMAT:
+            file.fail(("bundle",), "this bundle is from a newer grader. Upgrade the grader.")
+        return StoredAnswers()
     from grader.rubric.draw import CodeAnswers
 
     return CodeAnswers(exercises.values())

@@ -22,7 +22,7 @@ class Section(Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     pass
 
 
-class Tolerance(Section, kw_only=True):
+class Tolerance(Section, frozen=True, kw_only=True):
     """A value passes when |got − expected| ≤ atol + rtol·|expected|."""
 
     rtol: Annotated[NonNegative | None, _doc("Relative part. At first 1e-6.")] = None
@@ -35,7 +35,7 @@ ToleranceSetting = Annotated[
 ]
 
 
-class Limits(Section, kw_only=True):
+class Limits(Section, frozen=True, kw_only=True):
     """What one part may use, over all of its cases."""
 
     cpu_seconds: Annotated[
@@ -47,7 +47,7 @@ class Limits(Section, kw_only=True):
     ] = None
 
 
-class Accept(Section, kw_only=True):
+class Accept(Section, frozen=True, kw_only=True):
     """The ways of writing a function that earn full marks. The first of each list is preferred."""
 
     names: Annotated[
@@ -74,7 +74,7 @@ class Accept(Section, kw_only=True):
     octave: Annotated[dict[str, list[str]], _doc("The same for Octave.")] = {}
 
 
-class OutputSpec(Section, kw_only=True):
+class OutputSpec(Section, frozen=True, kw_only=True):
     """Settings for one output of a part."""
 
     tolerance: ToleranceSetting = None
@@ -84,7 +84,7 @@ class OutputSpec(Section, kw_only=True):
     with_respect_to: Annotated[str | None, _doc("The input that the gradient is taken by.")] = None
 
 
-class LiteralCase(Section, kw_only=True):
+class LiteralCase(Section, frozen=True, kw_only=True):
     """A case with fixed inputs. The solution gives its expected values."""
 
     title: Annotated[str, _doc("What the case is aimed at.")]
@@ -94,7 +94,7 @@ class LiteralCase(Section, kw_only=True):
     weight: Annotated[NonNegative, _doc("Share of the part; 0 makes a failure a note.")] = 1
 
 
-class PartSpec(Section, kw_only=True):
+class PartSpec(Section, frozen=True, kw_only=True):
     """One function that students write."""
 
     points: Annotated[NonNegative, _doc("What the part is worth.")]
@@ -117,7 +117,7 @@ class PartSpec(Section, kw_only=True):
     ] = []
 
 
-class Settings(Section, kw_only=True):
+class Settings(Section, frozen=True, kw_only=True):
     """What `defaults` sets for the course, and an exercise may set for itself."""
 
     tolerance: ToleranceSetting = None
@@ -129,7 +129,7 @@ class Settings(Section, kw_only=True):
     late: Annotated[LatePolicy | None, _doc("What lateness costs.")] = None
 
 
-class ExerciseSpec(Settings, kw_only=True):
+class ExerciseSpec(Settings, frozen=True, kw_only=True):
     """A set of parts that is handed in together."""
 
     parts: Annotated[dict[str, PartSpec], _doc("The parts, by function name.", min_length=1)]
@@ -144,10 +144,13 @@ class ExerciseSpec(Settings, kw_only=True):
     due: Annotated[str | None, _doc("The deadline, as in `2027-03-01 23:59`.")] = None
 
 
-class Rubric(Section, kw_only=True):
+class Rubric(Section, frozen=True, kw_only=True):
     """A course."""
 
     format: Annotated[Literal[1], _doc("The version of this file's format.")] = 1
+    bundle: Annotated[
+        int | None, _doc("The format of a students' bundle. Only `grader release` sets it.")
+    ] = None
     title: Annotated[str, _doc("The course's name.")] = "Course"
     timezone: Annotated[
         str | None, _doc("The zone of times that name none, as in `Europe/Paris`.")

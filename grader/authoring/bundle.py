@@ -1,0 +1,126 @@
+"""The students' bundle: what they start from, and the practice draw as stored numbers."""
+
+import re
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.authoring.archive import Files, carry, code_answers, rubric_settings, rubric_text
+from grader.authoring.storing import store
+from grader.engine.start import MARKER
+from grader.errors import RubricError
+from grader.rubric import Course, Exercise, handout, starter_files
+from grader.rubric.code import CODE_FILE
+from grader.rubric.load import RUBRIC_NAME
+from grader.rubric.materials import starter
+from grader.rubric.model import SUFFIXES
+from grader.rubric.schema import LANGUAGES
+from grader.rubric.stored import ANSWERS_FILE, BUNDLE_FORMAT
+from grader.rubric.wording import plain
+
+# An exercise's name cannot start with a dot, so this clashes with none.
+_STORE = ".practice"
+_DEFINED = re.compile(r"^\s*(?:def\s+|function\s+(?:[^=(\n]*=)?\s*)(\w+)", re.MULTILINE)
+_README = """# {title}
+
+Each exercise has a folder for Python and one for Octave. Choose one, read its `handout.md`,
+and fill in the functions. To see how you are doing, run `grader check` in that folder:
+
+    cd {first}/python
+    grader check
+
+That needs the grader installed, and no network. At the Octave prompt, `check` does the same.
+
+Passing practice is not yet the grade, which uses other inputs. A part that says "checked on
+submission" cannot be checked here at all, so test it yourself.
+
+Keep these folders together: `grader check` reads `{rubric}` and the hidden folder `{store}`.
+"""
+
+
+@dataclass
+class Bundle:
+    files: Files = field(default_factory=dict)
+    remarks: list[str] = field(default_factory=list)
+    """What the instructor should know before handing it out."""
+
+
+def build_bundle(course: Course, exercise: str | None = None) -> Bundle:
+    """For one exercise, or for all. No folder is copied, so nothing goes in by accident."""
+    chosen = [course.exercise(exercise)] if exercise else list(course.exercises.values())
+    bundle, settings = Bundle(), rubric_settings(course)
+    specs = settings["exercises"]
+    settings["exercises"] = {each.name: specs[each.name] for each in chosen}
+    settings["bundle"] = BUNDLE_FORMAT
+    for each in chosen:
+        _add_answers(bundle, course, each)
+        _add_materials(bundle, course, each)
+        _add_helpers(bundle, course, each, specs[each.name])
+        for part in specs[each.name]["parts"].values():
+            del part["cases"], part["function"]
+    bundle.files[RUBRIC_NAME] = rubric_text(settings)
+    bundle.files["README.md"] = _README.format(
+        title=course.title, first=chosen[0].name, rubric=RUBRIC_NAME, store=_STORE
+    ).encode()
+    return bundle
+
+
+def _add_answers(bundle: Bundle, course: Course, exercise: Exercise) -> None:
+    answers = code_answers(course)
+    parts = {
+        name: store(part, answers.code(exercise, part), answers.key(exercise, part, None))
+        for name, part in exercise.parts.items()
+    }
+    bundle.files[f"{_STORE}/{exercise.name}/{ANSWERS_FILE}"] = msgspec.json.encode(parts)
+    bundle.remarks += [
+        f"{name} in {exercise.name} is checked on submission only: its measure is not public."
+        for name, part in parts.items()
+        if part.withheld
+    ]
+
+
+def _add_materials(bundle: Bundle, course: Course, exercise: Exercise) -> None:
+    """Once to work in, and once for `grader start` to begin again from."""
+    files, kept, marker = bundle.files, f"{_STORE}/{exercise.name}", f"{exercise.name}\n".encode()
+    files[f"{exercise.name}/{MARKER}"] = marker
+    files[f"{kept}/handout.md"] = handout(course, exercise).encode()
+    for language in LANGUAGES:
+        for name, content in (starter_files(course, exercise, language) | {MARKER: marker}).items():
+            files[f"{exercise.name}/{language}/{name}"] = content
+        for part in exercise.parts.values():
+            path = f"{kept}/starter/{language}/{part.name}{SUFFIXES[language]}"
+            files[path] = starter(course, exercise, part, language)
+
+
+def _add_helpers(bundle: Bundle, course: Course, exercise: Exercise, spec: dict[str, Any]) -> None:
+    def gives_away(path: Path) -> bool:
+        return path.name == CODE_FILE or _solves(path, exercise)
+
+    if leak := next(filter(gives_away, exercise.supplied), None):
+        raise RubricError(
+            f"{course.path}: {exercise.name} supplies {leak}, which holds a solution. "
+            "Take it out of `supplied`."
+        )
+    # Students are never promised a stand-in, so one that holds a solution can stay behind.
+    harmless = [path for path in exercise.stand_ins if not gives_away(path)]
+    bundle.remarks += [
+        f"The stand-in {path.name} is left out of {exercise.name}: it holds a solution."
+        for path in exercise.stand_ins
+        if path not in harmless
+    ]
+    for other in course.exercises.values():
+        if leaks := [path.name for path in (*exercise.supplied, *harmless) if _solves(path, other)]:
+            bundle.remarks.append(
+                f"{exercise.name} gives away a part of {other.name}, in {', '.join(leaks)}."
+            )
+    spec["folder"] = kept = f"{_STORE}/{exercise.name}"
+    spec["supplied"] = carry(exercise.supplied, f"{kept}/supplied", bundle.files)
+    spec["stand_ins"] = carry(harmless, f"{kept}/stand_ins", bundle.files)
+
+
+def _solves(path: Path, exercise: Exercise) -> bool:
+    """Whether the file defines a function that is named like one of the parts."""
+    defined = set(map(plain, _DEFINED.findall(path.read_text("utf-8-sig", "replace"))))
+    return any(plain(name) in defined for name in exercise.parts)

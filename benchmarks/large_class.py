@@ -134,7 +134,8 @@ def unruly(folder: Path, size: int) -> bool:
     rubric["exercises"]["logistic"]["parts"]["predict"]["limits"] = {"cpu_seconds": 0.3}
     (folder / "rubric.yaml").write_text(yaml.safe_dump(rubric, sort_keys=False), "utf-8")
     shuffled = random.Random(0).sample(range(size), size)
-    results, flat = [], True
+    results: list[dict[str, object]] = []
+    flat = True
     for jobs, order in ((1, range(size)), (4, shuffled)):
         out = folder / f"unruly-{jobs}"
         if results:

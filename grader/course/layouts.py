@@ -106,7 +106,7 @@ def _top(download: Download) -> tuple[str, list[str]]:
         is_zipped_class = (
             not top
             and download.path.is_file()
-            and any(_folders(download, top, inside))
+            and len(list(_folders(download, top, inside))) > 1
             and not any(name.lower().endswith((".py", ".m")) for name in inside)
         )
         if not (is_lms or is_zipped_class):

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import sys
 import unicodedata
 from collections import Counter
 from collections.abc import Collection
@@ -28,9 +29,10 @@ def name_key(text: str) -> str:
 def file_stems(students: Collection[str]) -> dict[str, str]:
     """Each id as a file name that is safe, and its own, on any system. Mostly the id itself."""
     alike = Counter(_folded(student) for student in students)
-    stems = {}
+    stems, encoding = {}, sys.getfilesystemencoding()
     for student in students:
-        stem = _UNSAFE.sub("_", student).encode()[:_LONGEST_BYTES].decode(errors="ignore")
+        encoded = _UNSAFE.sub("_", student).encode(encoding, errors="ignore")
+        stem = encoded[:_LONGEST_BYTES].decode(encoding, errors="ignore")
         if stem != student or alike[_folded(student)] > 1 or _DEVICE.match(stem):
             stem = f"{stem.replace('.', '_')}~{hashlib.sha256(student.encode()).hexdigest()[:12]}"
         stems[student] = stem

@@ -182,6 +182,7 @@ def test_dated_names_are_not_taken_for_one_canvas_user(download):
 def test_a_class_of_one_and_a_named_layout(tmp_path):
     folder = write_files(tmp_path, {"ann/ex1/f.m": "", "ann/ex2/g.m": "", "out/grades.csv": ""})
     assert list(read(folder)[1]) == ["ann"]
+    assert list(read(write_zip(tmp_path / "out" / "c.zip", {"ann/ex2/f.m": ""}))[1]) == ["ann"]
     with pytest.raises(GraderError, match="holds no submissions"):
         read(folder, "moodle")
     with pytest.raises(GraderError, match='Did you mean "moodle"'):

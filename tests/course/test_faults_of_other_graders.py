@@ -191,6 +191,7 @@ def test_a_flood_of_output_gives_a_small_valid_report(result):
 def test_a_secret_input_is_not_echoed(result):
     sent = result("echo")["sent"]
     assert result("echo")["third"]["status"] == "error"
+    assert "a secret" in "".join(result("echo")["sixth"]["notes"])
     assert "98765" not in sent.replace(".", "")
 
 

@@ -139,7 +139,7 @@ def _negated(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
 def _without_sigmoid(number_type: type) -> Cost:
     """The logarithm of a negative number is complex in Octave, and NaN in NumPy."""
 
-    def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
+    def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[object, Vector]:
         z = X @ theta
         J = np.mean(_cross_entropy(y, z.astype(number_type)))
         return J if J.imag else J.real, X.T @ (z - y) / len(y)

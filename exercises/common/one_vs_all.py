@@ -193,8 +193,8 @@ def gradient_returned(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> 
 
 # Code this far off gives no sign of how it numbers the classes, so it may have been handed labels
 # from 0 when it counts from 1.
-_FAR_OFF = {"targets_reversed", "targets_by_range", "same_class_each_time", "class_left_out"}
-for _mistake in [each for each in one_vs_all.mistakes if each.id in _FAR_OFF or each.up_to_factor]:
+_FAR_OFF = {"targets_reversed", "one_step"}
+for _mistake in [each for each in one_vs_all.mistakes if each.id in _FAR_OFF]:
     one_vs_all.mistake(_mistake.id, _mistake.hint, up_to_factor=_mistake.up_to_factor)(
         lambda X, y, K, lambda_, variant=_mistake.variant: variant(X, y - 1, K, lambda_)
     )

@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from support import ROOT, model_files
 
+from grader.author import ANY
 from grader.rubric import handout, starter_files
 
 EXERCISES = ["logistic", "regularization", "multiclass", "optimization", "linear"]
@@ -74,3 +75,17 @@ def test_the_handouts_data_runs(course, name):
         timeout=60,
     )
     assert octave.stdout.split() == [str(len(variables["y"]))]
+
+
+@every_exercise
+def test_no_mistake_is_all_wildcards(course, name):
+    """It would match any wrong answer of the right shape, and give it a false hint."""
+    exercise = course.exercise(name)
+    for part in exercise.parts.values():
+        for draw in course.answers.key(exercise, part, None).draws.values():
+            shapes = [case.expected[0].shape for case in draw.cases]
+            for mistake in draw.mistakes():
+                assert any(
+                    outputs is None or outputs[0].shape != shape or (outputs[0] != ANY).any()
+                    for outputs, shape in zip(mistake.outputs, shapes, strict=True)
+                ), (part.name, mistake.id)

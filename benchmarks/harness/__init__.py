@@ -1,0 +1,1 @@
+"""What speed.py and interfaces.py are built from."""

@@ -27,9 +27,9 @@ class AccountForm(forms.ModelForm):  # type: ignore[type-arg]
 class AssignmentForm(forms.ModelForm):  # type: ignore[type-arg]
     state = forms.ChoiceField(
         choices=[
-            (Assignment.State.HIDDEN, "Hidden: students do not see it"),
-            (Assignment.State.OPEN, "Open: students can hand in work"),
-            (Assignment.State.CLOSED, "Closed: only extensions can"),
+            (Assignment.State.HIDDEN, "Hidden from students"),
+            (Assignment.State.OPEN, "Open for submissions"),
+            (Assignment.State.CLOSED, "Closed, but for extensions"),
         ]
     )
     counts = forms.ChoiceField(

@@ -23,11 +23,14 @@ from grader.server.models import Installation, Submission, Worker
 from grader.server.served import served
 
 MAX_TRIES = 5
+# Containers may share both a host name and a process number.
+_THIS_START = secrets.token_hex(4)
 log = logging.getLogger(__name__)
 
 
-def worker_name() -> str:
-    return f"{socket.gethostname()[:100]}:{os.getpid()}:{secrets.token_hex(4)}"
+def worker_name(pid: int | None = None) -> str:
+    """The name of this process, or of its child."""
+    return f"{socket.gethostname()[:100]}:{pid or os.getpid()}:{_THIS_START}"
 
 
 def course_is_current() -> bool:

@@ -26,7 +26,8 @@ def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -
     except Timeout:
         raise GraderError(f"Another `grader serve` is using {data}.") from None
     listener = _listen(host, port)
-    config = _configure(data, host, listener.getsockname()[1])
+    port = listener.getsockname()[1]
+    config = _configure(data, host, port)
 
     from grader.server import accounts, jobs, supervisor
     from grader.server.models import Account, Worker
@@ -37,7 +38,8 @@ def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -
         if not config.database_url:
             # Every worker of this database ended with the last server.
             Worker.objects.all().delete()
-        print(f"Serving {served().course.title} at {config.url}/")
+        title = served().course.title
+        print(f"Serving {title} at {config.url}/ (listening on {host}, port {port})")
         if not Account.objects.filter(is_staff=True, is_active=True).exclude(password="").exists():
             print("To become its first instructor, open this link. It works once.")
             print(f"  {accounts.invite_afresh(None)}")

@@ -32,11 +32,10 @@ log = logging.getLogger(__name__)
 
 
 class _Child:
-    def __init__(self, work: Callable[[str], None]) -> None:
+    def __init__(self, work: Callable[[], None]) -> None:
         self._work = work
 
     def start(self) -> None:
-        self.name = worker_name()
         # A database connection must not cross a fork.
         connections.close_all()
         self.process: BaseProcess = _processes.Process(target=self._run, args=[os.getpid()])
@@ -50,22 +49,22 @@ class _Child:
         )
         # Failing that, its lease runs out.
         with suppress(DatabaseError):
-            Worker.objects.filter(name=self.name).delete()
+            Worker.objects.filter(name=worker_name(self.process.pid)).delete()
         self.start()
 
     def _run(self, parent: int) -> None:
         _die_with(parent)
         signal.signal(signal.SIGINT, signal.SIG_IGN)
-        self._work(self.name)
+        self._work()
 
 
 def supervise(listener: socket.socket, workers: int) -> None:
     """Serve on the socket until SIGTERM or Ctrl-C."""
-    children = [_Child(lambda _: _Web(listener).run())]
+    children = [_Child(lambda: _Web(listener).run())]
     if workers:
         bell = _processes.Semaphore(0)
         jobs.prompt_with(lambda _: bell.release())
-        children += [_Child(lambda name: _grade_forever(name, bell)) for _ in range(workers)]
+        children += [_Child(lambda: _grade_forever(bell)) for _ in range(workers)]
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         for child in children:
@@ -83,9 +82,9 @@ def supervise(listener: socket.socket, workers: int) -> None:
             process.kill()
 
 
-def _grade_forever(name: str, bell: Semaphore) -> None:
+def _grade_forever(bell: Semaphore) -> None:
     with Grader(served().course, hidden=[served().config.folder]) as grader:
-        process = GradingProcess(name, grader)
+        process = GradingProcess(worker_name(), grader)
         process.start()
         while True:
             # More than one, because another worker may get to the first.

@@ -29,19 +29,15 @@ def eventually(condition, seconds=60):
     return value
 
 
-def work(language="python", mark="", seconds=0):
-    """A right submission. `mark` makes its content unique; `seconds` makes its first call slow."""
-    files = model_files(language)
-    name = "sigmoid.py" if language == "python" else "sigmoid.m"
-    files[name] += f"\n# {mark}\n"
-    if seconds:
-        files[name] += (
-            "import time\n_quick, _calls = sigmoid, []\n"
-            "def sigmoid(z):\n"
-            f"    end = time.monotonic() + (0 if _calls else {seconds})\n"
-            "    _calls.append(1)\n"
-            "    while time.monotonic() < end:\n        pass\n"
-            "    return _quick(z)\n"
+def work(language="python", mark="", slow=False):
+    """A right submission. `mark` makes its content unique; `slow` makes it take a second or so."""
+    files = {name: f"{text}\n# {mark}\n" for name, text in model_files(language).items()}
+    if slow:
+        files["predict.py"] += (
+            "import select\n_quick = predict\n"
+            "def predict(theta, X):\n"
+            "    select.select([], [], [], 0.15)\n"
+            "    return _quick(theta, X)\n"
         )
     return as_bytes(files)
 
@@ -70,6 +66,12 @@ class Command:
         eventually(lambda: "Ctrl-C" in self.output or self.process.poll() is not None)
         assert self.process.poll() is None, self.output
 
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        self.stop()
+
     @property
     def output(self):
         return self.log.read_text()
@@ -89,7 +91,10 @@ class Command:
         others = self.descendants()
         signal()
         self.process.wait(30)
-        eventually(lambda: not any(map(_is_running, others)), seconds=10)
+        deadline = time.monotonic() + 10
+        while left := list(filter(_is_running, others)):
+            assert time.monotonic() < deadline, [process.cmdline() for process in left]
+            time.sleep(0.05)
 
 
 def _is_running(process):
@@ -102,8 +107,8 @@ class Server(Command):
     def __init__(self, folder, *words, port=0, env=None):
         arguments = ["serve", "--data", folder / "data", "--port", port, *words]
         super().__init__(folder / "serve.log", *arguments, env=env)
-        self.url, port = re.search(r"(http://127\.0\.0\.1:(\d+))/", self.output).groups()
-        self.port = int(port)
+        self.port = int(re.search(r"listening on 127\.0\.0\.1, port (\d+)", self.output)[1])
+        self.url = f"http://127.0.0.1:{self.port}"
 
     @property
     def first_link(self):
@@ -127,9 +132,12 @@ class Visitor:
             urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor()
         )
 
-    def get(self, path, data=None, headers=None):
+    def open(self, path, data=None, headers=None):
         request = urllib.request.Request(self.url + path, data, headers or {})
-        with self._opener.open(request, timeout=60) as response:
+        return self._opener.open(request, timeout=60)
+
+    def get(self, path, data=None):
+        with self.open(path, data) as response:
             return response.read().decode("utf-8-sig")
 
     def post(self, path, form_page="/account/", **fields):

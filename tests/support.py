@@ -1,9 +1,12 @@
 """Submissions and commands for the tests."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
+
+from grader.rubric import load_course
 
 ROOT = Path(__file__).resolve().parents[1]
 
@@ -42,3 +45,20 @@ def parts(result):
 
 def statuses(result):
     return {part.name: part.status.value for part in result.parts}
+
+
+def with_line(language, line, part="predict"):
+    """The model submission, with a line added at the top of one function."""
+    files = model_files(language)
+    name = part + (".py" if language == "python" else ".m")
+    header = re.search(rf"^(def|function) .*\b{part}\(.*\n", files[name], re.MULTILINE)
+    files[name] = files[name].replace(header[0], f"{header[0]}    {line}\n")
+    return as_bytes(files)
+
+
+def tight_course(folder, cpu_seconds=0.4):
+    """The built-in course with limits that are quick to reach."""
+    text = (ROOT / "rubric.yaml").read_text("utf-8")
+    text = re.sub(r"cpu_seconds: \d+", f"cpu_seconds: {cpu_seconds}", text)
+    (folder / "rubric.yaml").write_text(re.sub(r"memory_mb: \d+", "memory_mb: 200", text), "utf-8")
+    return load_course(folder)

@@ -1,4 +1,4 @@
-"""Feedback on a failed part. It is only ever given a practice outcome."""
+"""Feedback on a failed part."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -23,7 +23,7 @@ def explain(
     locate: Callable[[str, int], tuple[str, str]],
     run_more: Callable[[list[tuple[Input, ...]]], list[Observation]],
 ) -> None:
-    """Fill in the call, what went wrong, where, and the one hint."""
+    """Fill in the call, what went wrong, where, and the one hint, from the practice draw."""
     part = practice.part
     stopped = (
         row
@@ -59,6 +59,21 @@ def explain(
         )
     elif finding := _diagnose(practice, cause, run_more):
         result.mistake, result.hint = finding.id, finding.hint
+
+
+def explain_graded_only(result: PartResult, graded: Outcome) -> bool:
+    """Say what a graded draw may reveal: case titles, and our own words for a limit.
+
+    True if it is the numbers that differ from practice, rather than a limit.
+    """
+    stop = next((each for each in graded.faults if each.kind not in ("error", "skipped")), None)
+    titles = "; ".join(row.case.title for row in graded.failed)
+    result.message = (
+        describe_fault(stop, graded.part)
+        if stop
+        else f"It passes the practice cases, but with other numbers it fails on: {titles}."
+    )
+    return stop is None
 
 
 def _diagnose(

@@ -1,12 +1,13 @@
 """The object that keeps warm hosts and marks submissions with them."""
 
+import logging
 from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
 from typing import Literal, Self
 
 from grader.engine.marking import Marking
-from grader.errors import GraderError, RunnerError, UploadError
+from grader.errors import GraderError, RubricError, RunnerError, UploadError
 from grader.result import PartResult, Result, Status, add_points
 from grader.rubric import Course, Exercise, load_course
 from grader.rubric.schema import Language
@@ -14,6 +15,7 @@ from grader.runners import HostLost, Runner, Sandbox, why_unconfined
 from grader.submission import Source, Upload, read_upload
 
 _ATTEMPTS = 3
+_log = logging.getLogger(__name__)
 
 
 class Grader:
@@ -36,9 +38,10 @@ class Grader:
         self._trusted, self._unconfined = trusted, why_unconfined()
         secrets = (self.course.path, *self.course.answers.secret_paths(), *map(Path, hidden))
         self._sandbox = Sandbox(self._unconfined is None, secrets, user)
+        self._practice_first = bool(user and self._unconfined)
         self._runners: dict[Language, Runner] = {}
         self.last_marking: Marking | None = None
-        """The detail behind the latest result. It holds graded values: never show it to students."""
+        """The detail behind the latest result. It holds graded values, so keep it private."""
 
     def check(
         self,
@@ -106,33 +109,42 @@ class Grader:
         except UploadError as error:
             return refused_result(exercise, student, str(error), our_fault=False, draw=draw)
         for _ in range(_ATTEMPTS):
-            marking = Marking(self.course, exercise, upload, seed, self._runner)
             try:
-                parts = marking.mark(
-                    figures, practice_first=bool(self._sandbox.user) and not self._sandbox.confined
-                )
+                marking = Marking(self.course, exercise, upload, seed, self._runner)
+                parts = marking.mark(figures, self._practice_first)
                 for runner in self._runners.values():
                     runner.end_child()
-            except (RunnerError, OSError) as error:
+            except BaseException as error:
+                # A child may be left in any state, and the next submission must not meet it.
                 self.close()
-                problem = str(error)
-                if isinstance(error, HostLost):
+                if isinstance(error, RubricError) or not isinstance(error, Exception):
+                    raise
+                known = isinstance(error, RunnerError | OSError)
+                problem = str(error) if known else f"The grader failed with {type(error).__name__}."
+                _log.debug("Marking failed", exc_info=True)
+                # A second practice run could find a file of graded inputs from the first.
+                if isinstance(error, HostLost) and not self._practice_first:
                     continue
                 break
-            except BaseException:
-                self.close()
-                raise
             self.last_marking = marking
             return Result(
                 student=student,
                 exercise=exercise.name,
                 draw=draw,
                 score=add_points(part.score or 0 for part in parts),
-                max_score=add_points(part.max_score for part in parts),
+                max_score=add_points(p.max_score for p in parts if p.status is not Status.WITHHELD),
                 parts=parts,
                 flags=marking.flags,
             )
         return refused_result(exercise, student, problem, our_fault=True, draw=draw)
+
+
+def check(
+    submission: Source, exercise: str | None = None, rubric: Path | str | None = None
+) -> Result:
+    """Mark one submission on the practice draw. To mark several, keep a `Grader`."""
+    with Grader(load_course(rubric)) as grader:
+        return grader.check(submission, exercise)
 
 
 def refused_result(

@@ -1,28 +1,22 @@
-"""One submission from its files to its Result. Every interface comes through here."""
+"""One submission from its files to a result for each part. Every interface comes through here."""
 
 import functools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
-import numpy as np
-
-from grader.engine import conventions
-from grader.engine.explain import explain
-from grader.judge.faults import describe_fault
+from grader.engine.explain import explain, explain_graded_only
+from grader.engine.trials import Trials
 from grader.judge.figures import figures
 from grader.judge.outcome import Outcome
-from grader.program import Call, Observation, Program
 from grader.result import PartResult, Status
-from grader.rubric.key import Input
-from grader.rubric.model import SUFFIXES, Course, Exercise, Part
+from grader.rubric.model import Course, Exercise, Part
 from grader.rubric.schema import Language
 from grader.runners import Runner
 from grader.submission import Upload, Work
 
-_PROBE_SHARE = 0.25
-"""Of a part's time, for a probe: a call under the wrong convention may never end."""
-
 
 class Marking:
+    """Right work takes one child, shared by its parts. Each failed part then gets its own."""
+
     def __init__(
         self,
         course: Course,
@@ -32,75 +26,59 @@ class Marking:
         runner_for: Callable[[Language], Runner],
     ) -> None:
         """A `seed` of None marks the practice draw."""
-        self._course, self._exercise, self._seed = course, exercise, seed
-        self._runner_for = runner_for
-        self._keys = {n: course.answers.key(exercise, p, seed) for n, p in exercise.parts.items()}
-        self._shapes = {
-            name: tuple(np.ndim(each) for each in next(iter(key.draws.values())).probe.inputs)
-            for name, key in self._keys.items()
-        }
+        self._exercise, self._seed = exercise, seed
         self._work = Work(upload, course, exercise)
-        self._prepared = self._work.prepare_all(self._shapes)
-        self._settled: dict[str, conventions.Settled] = {}
-        self._practice: dict[str, tuple[Outcome, str]] = {}
+        self._trials = Trials(course, exercise, self._work, runner_for)
+        self._early_practice: dict[str, tuple[Outcome, str]] = {}
+        self._printed: dict[str, str] = {}
+        self._with_models: dict[str, Outcome] = {}
         self.flags = list(self._work.flags)
         self.outcomes: dict[str, Outcome] = {}
-        """How each part that was run did on the draw that counts."""
+        """How each part that was run did on the draw that counts, with the student's helpers."""
 
     def mark(self, with_figures: bool = False, practice_first: bool = False) -> list[PartResult]:
         """`practice_first` is for where one child could leave a file for the next."""
-        parts = [self._exercise.parts[name] for name in self._prepared]
-        self._settle(parts)
+        exercise = self._exercise
+        # Helpers go first, so that a part knows which of them have failed.
+        ordered = sorted(exercise.parts.values(), key=lambda part: len(exercise.helpers_of(part)))
+        judged = self._trials.prepared.keys() - self._trials.withheld
+        parts = [part for part in ordered if part.name in judged]
+        self._trials.settle(parts)
         if practice_first and self._seed is not None:
-            self._practice = {part.name: self._run(part, None, alone=True) for part in parts}
-        printed = {}
+            self._early_practice = {p.name: self._trials.practise_alone(p) for p in parts}
         for part in parts:
-            self.outcomes[part.name], printed[part.name] = self._run(part, self._seed)
-        results: dict[str, PartResult] = {}
-        # Helpers first, so that a part knows which of them have failed.
-        for part in sorted(
-            self._exercise.parts.values(), key=lambda p: len(self._exercise.helpers_of(p))
-        ):
-            if part.name not in self.outcomes:
-                results[part.name] = self._missing(part)
-                continue
-            result = results[part.name] = self._judge(part, printed[part.name], practice_first)
-            if with_figures and self._seed is None:
-                result.figures = figures(self.outcomes[part.name])
-        return [results[name] for name in self._exercise.parts]
+            if not self._excused_from_stalling(part):
+                self.outcomes[part.name], self._printed[part.name] = self._trials.run(
+                    part, self._seed
+                )
+        results = {part.name: self._judge(part) for part in parts}
+        results |= {name: self._withheld(exercise.parts[name]) for name in self._trials.withheld}
+        if with_figures and self._seed is None:
+            for name, outcome in self.outcomes.items():
+                results[name].figures = figures(outcome)
+        return [results.get(name) or self._missing(part) for name, part in exercise.parts.items()]
 
-    def _settle(self, parts: Sequence[Part]) -> None:
-        """This comes before any graded input is sent, because the report shows what it finds."""
-        accept = self._exercise.accept
+    def _failed_helpers(self, part: Part) -> list[str]:
+        helpers = [n for n in self._exercise.helpers_of(part) if n not in self._trials.withheld]
+        return [name for name in helpers if name not in self.outcomes or self.outcomes[name].failed]
 
-        def probe(part: Part, calls: Sequence[Call]) -> list[Observation]:
-            program, seconds = self._prepared[part.name].program, part.cpu_seconds * _PROBE_SHARE
-            return self._runner(part).run(program, calls, seconds, part.memory_mb)[0]
+    def _excused_from_stalling(self, part: Part) -> bool:
+        """A part that would only wait on an endless helper need not, if it passes without it."""
+        leaned_on = (self.outcomes.get(name) for name in self._trials.prepared[part.name].leans_on)
+        if not any(helper and helper.status is Status.TIMEOUT for helper in leaned_on):
+            return False
+        outcome = self._follow_through(part)
+        return outcome is not None and not outcome.failed
 
-        for language, accepted in (("python", accept.python), ("octave", accept.octave)):
-            own = [part for part in parts if self._work.definition(part).language == language]
-            self._settled |= conventions.settle(own, self._keys, self._prepared, accepted, probe)
-
-    def _runner(self, part: Part) -> Runner:
-        return self._runner_for(self._work.definition(part).language)
-
-    def _call(
-        self, part: Part, inputs: Sequence[tuple[Input, ...]], program: Program | None = None
-    ) -> tuple[list[Observation], str]:
-        calls = [Call(each, self._settled[part.name].reading) for each in inputs]
-        program = program or self._prepared[part.name].program
-        return self._runner(part).run(program, calls, part.cpu_seconds, part.memory_mb)
-
-    def _run(
-        self, part: Part, seed: int | None, alone: bool = False, program: Program | None = None
-    ) -> tuple[Outcome, str]:
-        """With `alone`, in a new child that has seen no other part and no other draw."""
-        key = self._course.answers.key(self._exercise, part, seed)
-        draw = key.draws[self._settled[part.name].option]
-        if alone:
-            self._runner(part).end_child()
-        observations, printed = self._call(part, [case.inputs for case in draw.cases], program)
-        return Outcome(part, draw, observations), printed
+    def _follow_through(self, part: Part) -> Outcome | None:
+        """The part's outcome with model versions of its failed helpers, if it has any."""
+        models = self._trials.available_models(part, self._failed_helpers(part))
+        if models and part.name not in self._with_models:
+            passed = [name for name, outcome in self.outcomes.items() if not outcome.failed]
+            self._with_models[part.name] = self._trials.run_with_models(
+                part, self._seed, models, passed
+            )
+        return self._with_models.get(part.name)
 
     def _missing(self, part: Part) -> PartResult:
         reason = self._work.choices[part.name].absence or f"No function {part.call} was found."
@@ -113,151 +91,92 @@ class Marking:
             message=message,
         )
 
-    def _judge(self, part: Part, printed: str, practice_first: bool) -> PartResult:
-        outcome, prepared = self.outcomes[part.name], self._prepared[part.name]
+    def _withheld(self, part: Part) -> PartResult:
         result = self._new_result(part)
-        if outcome.failed and self._work.choices[part.name].untouched and outcome.is_blank:
-            result.status, result.message = Status.NOT_STARTED, "This part is not started."
-            return result
-        failed_helpers = [
-            name
-            for name in self._exercise.helpers_of(part)
-            if name not in self.outcomes or self.outcomes[name].failed
-        ]
-        practice = outcome if self._seed is None else None
-        if outcome.failed and outcome.status is not Status.TIMEOUT:
-            practice, printed = self._practice.get(part.name) or self._run(part, None, alone=True)
-            if practice.failed:
-                explain(
-                    result,
-                    practice,
-                    [name for name in failed_helpers if name in prepared.leans_on],
-                    functools.partial(
-                        self._work.sources[self._work.definition(part).language].locate,
-                        prepared.program,
-                    ),
-                    lambda inputs: [] if practice_first else self._call(part, inputs)[0],
-                )
-            if self._seed is None:
-                outcome = practice
-            elif _better(practice, outcome):
-                # Another part may have spoiled the child that they shared.
-                outcome, _ = self._run(part, self._seed, alone=True)
-            self.outcomes[part.name] = outcome
-        elif outcome.failed and practice:
-            explain(result, practice, [], lambda *_: ("", ""), lambda _: [])
-        result.printed = printed if practice else ""
-        self._record(result, outcome)
-        if outcome.failed:
-            self._follow_through(
-                part, result, [n for n in failed_helpers if n in prepared.mentions]
-            )
-        if result.status is Status.PASSED:
-            return self._cleared(result)
-        if not result.message:
-            self._graded_only(result, outcome)
+        result.status, result.score = Status.WITHHELD, None
         return result
 
+    def _judge(self, part: Part) -> PartResult:
+        result, outcome = self._new_result(part), self.outcomes.get(part.name)
+        if outcome and not outcome.failed:
+            return self._passed(result, outcome)
+        if outcome and self._work.choices[part.name].untouched and outcome.is_blank:
+            result.status, result.score = Status.NOT_STARTED, 0
+            result.message = "This part is not started."
+            return result
+        # A mistake costs points once. Nothing from that run is shown but its score.
+        mended = self._follow_through(part)
+        if mended and not mended.failed:
+            return self._credited(part, result)
+        assert outcome is not None
+        outcome = self.outcomes[part.name] = self._look_closer(outcome, result)
+        if not outcome.failed:
+            return self._passed(self._new_result(part), outcome)
+        result.status, result.score = outcome.status, outcome.score
+        result.failed_cases = [row.case.title for row in outcome.failed]
+        if not result.message and explain_graded_only(result, outcome):
+            self.flags.append(f"{part.name} passes the practice draw and fails the graded one.")
+        if mended and mended.score > outcome.score:
+            result.score = mended.score
+            return self._credited(part, result)
+        return result
+
+    def _look_closer(self, outcome: Outcome, result: PartResult) -> Outcome:
+        """Explain a failure from the practice draw, and make sure that no other part caused it."""
+        part = outcome.part
+        if outcome.status is not Status.TIMEOUT:
+            early = self._early_practice.get(part.name)
+            practice, result.printed = early or self._trials.practise_alone(part)
+        elif self._seed is None:
+            practice = outcome
+        else:
+            return outcome
+        if practice.failed:
+            prepared = self._trials.prepared[part.name]
+            sources = self._work.sources[self._work.definition(part).language]
+            explain(
+                result,
+                practice,
+                [name for name in self._failed_helpers(part) if name in prepared.leans_on],
+                functools.partial(sources.locate, prepared.program),
+                lambda inputs: [] if self._early_practice else self._trials.call(part, inputs),
+            )
+        if self._seed is None:
+            return practice
+        if practice.beats(outcome):
+            return self._trials.run(part, self._seed, alone=True)[0]
+        return outcome
+
     def _new_result(self, part: Part) -> PartResult:
-        definition, prepared = self._work.definition(part), self._prepared[part.name]
-        words = conventions.describe(
-            part, self._keys[part.name], prepared, self._settled[part.name]
-        )
-        remarks = [
+        definition, prepared = self._work.definition(part), self._trials.prepared[part.name]
+        renamed = [f"named {definition.name}"] if definition.name != part.name else []
+        forbidden = [
             f"{part.name} uses {name}, which this exercise forbids."
             for name in dict.fromkeys(prepared.forbidden)
         ]
-        self.flags += remarks
+        self.flags += [flag for flag in forbidden if flag not in self.flags]
         return PartResult(
             name=part.name,
-            status=Status.WRONG,
-            score=0,
+            status=Status.PASSED,
+            score=part.spec.points,
             max_score=part.spec.points,
             file=definition.path,
             language=definition.language,
-            conventions=[f"named {definition.name}"] * (definition.name != part.name) + words,
-            notes=[*prepared.notes, *remarks, *self._work.choices[part.name].flags],
+            conventions=renamed + self._trials.describe_conventions(part),
+            notes=[*prepared.notes, *forbidden, *self._work.choices[part.name].flags],
+            printed=self._printed.get(part.name, "") if self._seed is None else "",
         )
-
-    def _record(self, result: PartResult, outcome: Outcome) -> None:
-        result.status, result.score = outcome.status, outcome.score
-        result.failed_cases = [row.case.title for row in outcome.failed]
-        if not outcome.failed:
-            missed = (row.case.title for row in outcome.rows if not row.passed)
-            result.notes += [
-                f"It does not handle {title}. That costs no points." for title in missed
-            ]
-
-    def _follow_through(self, part: Part, result: PartResult, helpers: list[str]) -> None:
-        """A mistake costs points once. Nothing from this run is shown but its score."""
-        language = self._work.definition(part).language
-        folder = self._exercise.model_folder(language)
-        models = [name for name in helpers if (folder / (name + SUFFIXES[language])).is_file()]
-        if not models or not self._exercise.follow_through:
-            return
-        program = self._work.prepare(part, self._shapes[part.name], models).program
-        outcome = self._run_with_models(part, program)
-        self._runner(part).end_child()
-        if not outcome.failed or outcome.score > (result.score or 0):
-            result.score = outcome.score
-            result.status = result.status if outcome.failed else Status.PASSED
-            result.notes.append(
-                f"Marked with a correct {' and '.join(models)} in place of yours, so that mistake costs points only once."
-            )
-
-    def _run_with_models(self, part: Part, program: Program) -> Outcome:
-        """The failed helper may have hidden this part's conventions, so they are settled anew."""
-        runner, before = self._runner(part), self._settled[part.name]
-        runner.end_child()
-        key, accept = self._keys[part.name], self._exercise.accept
-        accepted = dict(
-            accept.python if self._work.definition(part).language == "python" else accept.octave
-        )
-        decided = any(
-            name != part.name
-            and not outcome.failed
-            and self._keys[name].convention == key.convention
-            for name, outcome in self.outcomes.items()
-        )
-        if key.convention and decided:
-            accepted[key.convention] = [before.option]
-        seconds = part.cpu_seconds * _PROBE_SHARE
-        self._settled |= conventions.settle(
-            [part],
-            self._keys,
-            self._prepared,
-            accepted,
-            lambda _, calls: runner.run(program, calls, seconds, part.memory_mb)[0],
-        )
-        outcome, _ = self._run(part, self._seed, program=program)
-        return outcome
 
     @staticmethod
-    def _cleared(result: PartResult) -> PartResult:
-        result.mistake = result.output_digest = result.tolerance_ratio = None
-        result.message = result.hint = result.call = result.place = result.source_line = ""
-        result.failed_cases = []
+    def _passed(result: PartResult, outcome: Outcome) -> PartResult:
+        missed = (row.case.title for row in outcome.rows if not row.passed)
+        result.notes += [f"It does not handle {title}. That costs no points." for title in missed]
         return result
 
-    def _graded_only(self, result: PartResult, outcome: Outcome) -> None:
-        """Case titles and our own words are all that a graded draw may reveal."""
-        stop = next(
-            (each for each in outcome.faults if each.kind not in ("error", "skipped")), None
+    def _credited(self, part: Part, result: PartResult) -> PartResult:
+        helpers = " and ".join(self._trials.available_models(part, self._failed_helpers(part)))
+        result.notes.append(
+            f"Marked with a correct {helpers} in place of yours, so that mistake costs points "
+            "only once."
         )
-        if stop:
-            result.message = describe_fault(stop, outcome.part)
-            return
-        titles = "; ".join(result.failed_cases)
-        result.message = f"It passes the practice cases, but with other numbers it fails: {titles}."
-        self.flags.append(f"{result.name} passes the practice draw and fails the graded one.")
-
-
-def _better(practice: Outcome, graded: Outcome) -> bool:
-    """Whether some output is right on a practice case and wrong on its graded twin."""
-    twins = {row.case.title: row for row in graded.failed}
-    return any(
-        mine.kind == "right" and theirs.kind != "right"
-        for row in practice.scored
-        if row.case.title in twins
-        for mine, theirs in zip(row.comparisons, twins[row.case.title].comparisons, strict=True)
-    )
+        return result

@@ -52,7 +52,10 @@ def describe_mismatch(
         case "shape":
             return f"{name} is {describe_shape(comparison.numbers)}, expected {wanted}."
         case "transposed":
-            return f"{name} is {describe_shape(comparison.numbers)}, expected {wanted}: it is transposed."
+            return (
+                f"{name} is {describe_shape(comparison.numbers)}, expected {wanted}: it is "
+                "transposed."
+            )
         case "complex":
             return f"{name} is complex, expected real numbers."
     got = comparison.numbers

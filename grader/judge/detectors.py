@@ -51,7 +51,8 @@ class _Wrong:
         """The largest expected number and its counterpart, if there are several to go by."""
         if not self.pairs:
             return None
-        got, expected = (np.concatenate([p[side].ravel() for p in self.pairs]) for side in (1, 2))
+        got = np.concatenate([each.ravel() for _, each, _ in self.pairs])
+        expected = np.concatenate([each.ravel() for _, _, each in self.pairs])
         if np.unique(expected).size < 2:
             return None
         at = abs(expected).argmax()
@@ -101,7 +102,10 @@ def _transposed(wrong: _Wrong) -> Finding | None:
 def _sign(wrong: _Wrong) -> Finding | None:
     if not wrong.right_after(lambda _, got: -got):
         return None
-    hint = f"{wrong.output.name} has the right size but the opposite sign. Check each minus, and the order of each subtraction."
+    hint = (
+        f"{wrong.output.name} has the right size but the opposite sign. Check each minus, and "
+        "the order of each subtraction."
+    )
     return Finding("flipped-sign", hint)
 
 
@@ -147,7 +151,10 @@ def _factor(wrong: _Wrong) -> Finding | None:
                 return np.asarray(got / np.float64(quantities[row].get(label, np.nan)) ** power)
 
             if shown[label] > 1 and wrong.right_after(undo):
-                hint = f"{name} is {shown[label]:g} times too {word}, and that is {label}. Check where you divide by it."
+                hint = (
+                    f"{name} is {shown[label]:g} times too {word}, and that is {label}. Check "
+                    "where you divide by it."
+                )
                 return Finding("constant-factor", hint)
     return None
 
@@ -160,7 +167,10 @@ def _offset(wrong: _Wrong) -> Finding | None:
     if not wrong.right_after(lambda _, got: got - offset):
         return None
     side = "high" if offset > 0 else "low"
-    hint = f"Every value of {wrong.output.name} is {abs(offset):.5g} too {side}. Look for a missing or extra term."
+    hint = (
+        f"Every value of {wrong.output.name} is {abs(offset):.5g} too {side}. Look for a "
+        "missing or extra term."
+    )
     return Finding("constant-offset", hint)
 
 
@@ -174,7 +184,10 @@ def _one_end(wrong: _Wrong) -> Finding | None:
         ):
             if sum(got.size > 1 for row, got, _ in wrong.pairs if not row.passed) < 2:
                 return None
-            hint = f"Only the {end} element of {wrong.output.name} is wrong. Check whether it needs its own rule, and the ends of each range."
+            hint = (
+                f"Only the {end} element of {wrong.output.name} is wrong. Check whether it "
+                "needs its own rule, and the ends of each range."
+            )
             return Finding(f"{end}-element", hint)
     return None
 

@@ -29,25 +29,103 @@ def _any_of(words: str) -> str:
 
 # The first pattern that fits gives the hint; \\1 is the name that it caught.
 _CAUSES = (
-    ("waits-for-input", r"waits for typed input|EOFError", "No one is there to type an answer. Remove the prompt or the debugging stop."),
+    (
+        "waits-for-input",
+        r"waits for typed input|EOFError",
+        "No one is there to type an answer. Remove the prompt or the debugging stop.",
+    ),
     ("calls-exit", r"^SystemExit", "The function ends the whole program. Return from it instead."),
-    ("endless-recursion", r"RecursionError|max_recursion_depth", "A function keeps calling itself and never reaches a case that returns."),
-    ("python-2", r"Missing parentheses in call to|name '(xrange|raw_input|unicode|long|reduce)' is not|multiple exception types must|'(iteritems|has_key)'", "This is Python 2, and the grader runs Python 3."),
-    ("mixed-tabs", r"^TabError", "The indentation mixes tabs and spaces, which Python 3 refuses. Use spaces only."),
-    ("syntax-error", r"^(SyntaxError|IndentationError|parse error|syntax error)", "The code cannot be read at or just before this line. Look for an unfinished line, an unclosed bracket or a leftover merge marker."),
-    ("removed-numpy-name", rf"(?:'numpy' has no attribute '|`np\.|cannot import name '(?=\w+' from 'numpy')){_any_of(_REMOVED)}['`]", r"NumPy has removed np.\1. Use the name that replaces it."),
-    ("removed-scipy-name", r"'scipy' has no attribute '(\w+)'|cannot import name '(\w+)' from 'scipy'", r"This SciPy has no scipy.\1\2. Its old array functions are in NumPy."),
-    ("older-library", r"'x0' must only have one dimension", "Older SciPy flattened a two-dimensional starting point, and this one does not. Pass a flat vector."),
-    ("older-library", r"only 0-dimensional arrays can be converted", "An array stands where one number is needed. Older NumPy allowed that for one element; take the element out first."),
-    ("missing-package", r"No module named '([\w.]+)'", r"The package \1 is not installed here, and is not a file of yours. NumPy and SciPy are always there."),
-    ("matlab-only", rf"'{_any_of(_MATLAB_ONLY)}' undefined", r"\1 is in MATLAB or an add-on package, but not in plain Octave."),
-    ("outside-access", r"PermissionError|Operation not permitted|[Pp]ermission denied", "Graded code cannot reach other files, the network or other programs."),
-    ("needs-a-file", r"FileNotFoundError|unable to find file|No such file", "Data files are not there during grading. Use only the function's inputs."),
-    ("undefined-name", r"name '(\w+)' is not defined|local variable '(\w+)'|'(\w+)' undefined", r"\1\2\3 has no value at this point. Check its spelling, and that it is an input or is set before it is used."),
-    ("sizes-disagree", r"nonconformant|dimensions mismatch|not aligned|could not be broadcast|mismatch in its core dimension|only square matrices|must be a square matrix", "Two arrays do not fit together. Write down the size of each on this line, and check whether you mean a matrix product or one element by element."),
-    ("index-out-of-range", r"out of bound|index \(.*0.*\): out of|IndexError", "An index lies outside the array. Take sizes from the inputs, and check where counting starts."),
-    ("not-element-by-element", r"truth value of an array|only (length|size)-1 arrays", "An operation for one number is applied to a whole array."),
-)  # fmt: skip
+    (
+        "endless-recursion",
+        r"RecursionError|max_recursion_depth",
+        "A function keeps calling itself and never reaches a case that returns.",
+    ),
+    (
+        "python-2",
+        r"Missing parentheses in call to|name '(xrange|raw_input|unicode|long|reduce)' is not|"
+        r"multiple exception types must|'(iteritems|has_key)'",
+        "This is Python 2, and the grader runs Python 3.",
+    ),
+    (
+        "mixed-tabs",
+        r"^TabError",
+        "The indentation mixes tabs and spaces, which Python 3 refuses. Use spaces only.",
+    ),
+    (
+        "syntax-error",
+        r"^(SyntaxError|IndentationError|parse error|syntax error)",
+        "The code cannot be read at or just before this line. Look for an unfinished line, an "
+        "unclosed bracket or a leftover merge marker.",
+    ),
+    (
+        "removed-numpy-name",
+        r"(?:'numpy' has no attribute '|`np\.|cannot import name '(?=\w+' from "
+        rf"'numpy')){_any_of(_REMOVED)}['`]",
+        r"NumPy has removed np.\1. Use the name that replaces it.",
+    ),
+    (
+        "removed-scipy-name",
+        r"'scipy' has no attribute '(\w+)'|cannot import name '(\w+)' from 'scipy'",
+        r"This SciPy has no scipy.\1\2. Its old array functions are in NumPy.",
+    ),
+    (
+        "older-library",
+        r"'x0' must only have one dimension",
+        "Older SciPy flattened a two-dimensional starting point, and this one does not. Pass a "
+        "flat vector.",
+    ),
+    (
+        "older-library",
+        r"only 0-dimensional arrays can be converted",
+        "An array stands where one number is needed. Older NumPy allowed that for one element; "
+        "take the element out first.",
+    ),
+    (
+        "missing-package",
+        r"No module named '([\w.]+)'",
+        r"The package \1 is not installed here, and is not a file of yours. NumPy and SciPy are "
+        r"always there.",
+    ),
+    (
+        "matlab-only",
+        rf"'{_any_of(_MATLAB_ONLY)}' undefined",
+        r"\1 is in MATLAB or an add-on package, but not in plain Octave.",
+    ),
+    (
+        "outside-access",
+        r"PermissionError|Operation not permitted|[Pp]ermission denied",
+        "Graded code cannot reach other files, the network or other programs.",
+    ),
+    (
+        "needs-a-file",
+        r"FileNotFoundError|unable to find file|No such file",
+        "Data files are not there during grading. Use only the function's inputs.",
+    ),
+    (
+        "undefined-name",
+        r"name '(\w+)' is not defined|local variable '(\w+)'|'(\w+)' undefined",
+        r"\1\2\3 has no value at this point. Check its spelling, and that it is an input or is "
+        r"set before it is used.",
+    ),
+    (
+        "sizes-disagree",
+        r"nonconformant|dimensions mismatch|not aligned|could not be broadcast|mismatch in its "
+        r"core dimension|only square matrices|must be a square matrix",
+        "Two arrays do not fit together. Write down the size of each on this line, and check "
+        "whether you mean a matrix product or one element by element.",
+    ),
+    (
+        "index-out-of-range",
+        r"out of bound|index \(.*0.*\): out of|IndexError",
+        "An index lies outside the array. Take sizes from the inputs, and check where counting "
+        "starts.",
+    ),
+    (
+        "not-element-by-element",
+        r"truth value of an array|only (length|size)-1 arrays",
+        "An operation for one number is applied to a whole array.",
+    ),
+)
 
 
 def placed(fault: Fault) -> Fault:

@@ -34,14 +34,26 @@ class GradientCheck:
         if abs(slope - self.claimed_slope) <= _AGREEMENT * max(abs(slope), 1e-3):
             if self.cost_is_right or self.gradient_is_right:
                 return None
-            hint = f"{gradient} is the true slope of your {cost}, so both come from the same wrong formula. Mend {cost} first."
+            hint = (
+                f"{gradient} is the true slope of your {cost}, so both come from the same wrong "
+                f"formula. Mend {cost} first."
+            )
             return Finding("wrong-cost-formula", hint)
         if self.cost_is_right:
-            hint = f"{cost} is right, but {gradient} is not its slope. Differentiate your cost again, term by term."
+            hint = (
+                f"{cost} is right, but {gradient} is not its slope. Differentiate your cost "
+                "again, term by term."
+            )
         elif self.gradient_is_right:
-            hint = f"{gradient} is right, but it is not the slope of your {cost}. Compare {cost} with the formula, term by term."
+            hint = (
+                f"{gradient} is right, but it is not the slope of your {cost}. Compare {cost} "
+                "with the formula, term by term."
+            )
         else:
-            hint = f"{gradient} is not the slope of your own {cost}, and neither is right. Mend {cost} first."
+            hint = (
+                f"{gradient} is not the slope of your own {cost}, and neither is right. Mend "
+                f"{cost} first."
+            )
         return Finding("gradient-disagrees", hint)
 
 

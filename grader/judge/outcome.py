@@ -69,6 +69,16 @@ class Outcome:
         """The first output is only ever what a starter leaves: zeros, nothing, or an input."""
         return all(_is_blank(row) for row in self.scored)
 
+    def beats(self, other: "Outcome") -> bool:
+        """Whether some output is right here and wrong on the same case of another draw."""
+        twins = {row.case.title: row for row in other.failed}
+        return any(
+            mine.kind == "right" and theirs.kind != "right"
+            for row in self.scored
+            if row.case.title in twins
+            for mine, theirs in zip(row.comparisons, twins[row.case.title].comparisons, strict=True)
+        )
+
     def worst_ratio(self) -> float | None:
         """How far off the values are, in tolerances, if nothing but values is wrong."""
         if not all(each.well_formed for row in self.scored for each in row.comparisons):

@@ -7,7 +7,6 @@ import resource
 import select
 import shutil
 import signal
-import subprocess
 import sys
 from collections.abc import Mapping
 from pathlib import Path
@@ -20,21 +19,20 @@ _PIPE_BYTES = 1 << 16
 
 
 class ForkingHost(Host):
-    """Named pipes carry everything, so inputs touch neither the host nor a file.
-
-    Closing `go` tells the warden to end the host, so nothing outlives a killed grader.
-    """
+    """Named pipes carry everything, so inputs touch neither the host nor a file."""
 
     def __init__(self, interpreter: Interpreter, sandbox: Sandbox) -> None:
         super().__init__(interpreter, sandbox)
-        self._go, self._requests, self._replies, self._output = (
-            self._pipe(name) for name in ("go", "requests", "replies", "output")
-        )
+        with sandbox.as_user():
+            self._go, self._requests, self._replies, self._output = (
+                self._pipe(name) for name in ("go", "requests", "replies", "output")
+            )
+            launch = interpreter.launch(self.folder, "fork", self._under_warden)
         self._unsent = b""
         self._child_handle: int | None = None
         self._host_handle: int | None = None
-        self._own_bytes = 0
-        self._launch(interpreter.launch(self.folder, "fork", self._under_warden))
+        self._host_pid = self._own_bytes = 0
+        self._launch(launch)
 
     def _pipe(self, name: str) -> int:
         os.mkfifo(self.folder / name, 0o600)
@@ -55,7 +53,7 @@ class ForkingHost(Host):
             if self._host_handle is None:
                 pages = int(Path(f"/proc/{host}/statm").read_text().split()[0])
                 self._own_bytes = pages * resource.getpagesize()
-                self._host_handle = os.pidfd_open(host)
+                self._host_handle, self._host_pid = os.pidfd_open(host), host
         except (ProcessLookupError, FileNotFoundError):
             raise HostLost(f"{self.interpreter.name} died as it started.") from None
 
@@ -116,16 +114,13 @@ class ForkingHost(Host):
         for handle in (self._go, self._requests, self._replies, self._output):
             os.close(handle)
         if self._host_handle is not None:
-            # A process forked from this one may hold `go` open too, so do not rely on it.
             with contextlib.suppress(ProcessLookupError):
                 signal.pidfd_send_signal(self._host_handle, signal.SIGKILL)
             os.close(self._host_handle)
-        if self._process is not None:
-            with contextlib.suppress(ProcessLookupError):
-                if self._running():
-                    os.killpg(self._process.pid, signal.SIGKILL)
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(1)
+        if self._process is not None and self._running():
+            # The host shares the warden's group, and may not have said who it is yet.
+            os.killpg(self._process.pid, signal.SIGKILL)
+        self._stop()
         shutil.rmtree(self.folder, ignore_errors=True)
 
 

@@ -56,7 +56,7 @@ def _decode(words: Array) -> Observation:
             numbers, words = _split(words, math.prod(shape))
             if tag == COMPLEX:
                 numbers = numbers.astype(complex)
-                numbers.imag, words = _split(words, numbers.size)  # type: ignore[misc]
+                numbers.imag, words = _split(words, numbers.size)
             values.append(numbers.reshape(shape, order="F"))
         elif tag in (TEXT, ERROR):
             codes, words = _split(words, _count(count, MAX_TEXT_BYTES))

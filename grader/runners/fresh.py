@@ -20,19 +20,22 @@ class FreshHost(Host):
         self._stage(files)
         self._read_so_far = self._printed_so_far = 0
         for name in ("replies", "output"):
-            (self.folder / name).write_bytes(b"")
-        self._launch(self.interpreter.launch(self.folder, "fresh", lambda command, _: command))
+            self._open(name, "wb").close()
+        with self.sandbox.as_user():
+            launch = self.interpreter.launch(self.folder, "fresh", lambda command, _: command)
+        self._launch(launch)
         self.child, _ = self._greeting()
         self._child_process = psutil.Process(self.child)
 
     def send(self, request: bytes) -> None:
-        write_atomically(self.folder / "requests", request)
+        with self.sandbox.as_user():
+            write_atomically(self.folder / "requests", request)
 
     def receive(self, timeout: float) -> bytes | None:
         deadline = time.monotonic() + timeout
         while True:
             running = self._running()
-            with (self.folder / "replies").open("rb") as replies:
+            with self._open("replies", "rb") as replies:
                 replies.seek(self._read_so_far)
                 chunk = replies.read(1 << 20)
             self._read_so_far += len(chunk)
@@ -43,7 +46,7 @@ class FreshHost(Host):
             time.sleep(0.001)
 
     def printed(self) -> bytes:
-        with (self.folder / "output").open("rb") as output:
+        with self._open("output", "rb") as output:
             output.seek(self._printed_so_far)
             start = output.read(MAX_PRINTED_BYTES)
             self._printed_so_far = output.seek(0, os.SEEK_END)
@@ -57,13 +60,11 @@ class FreshHost(Host):
         if self._process is not None and self._running():
             with contextlib.suppress(psutil.Error):
                 family += psutil.Process(self._process.pid).children(recursive=True)
-            self._process.kill()
         for process in family:
             with contextlib.suppress(psutil.Error):
                 process.kill()
-        if self._process is not None:
-            self._process.wait()
-        self.child = self._process = self._child_process = None
+        self._stop()
+        self.child = self._child_process = None
         (self.folder / "requests").unlink(missing_ok=True)
         for name in ("stubs", "oct2py"):
             shutil.rmtree(self.folder / name, ignore_errors=True)

@@ -7,7 +7,9 @@ import tempfile
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+
+import numpy as np
 
 from grader.errors import RunnerError
 from grader.runners.frames import FrameError, take_frame
@@ -20,7 +22,11 @@ _POLL_SECONDS = 0.05
 
 
 class HostLost(RunnerError):
-    """The host died or would not start. That is never the student's fault."""
+    """The host died. That is never the student's fault."""
+
+
+class HostWontStart(HostLost):
+    """The host gave no child."""
 
 
 class Host(ABC):
@@ -30,8 +36,11 @@ class Host(ABC):
         self.interpreter, self.sandbox = interpreter, sandbox
         self.folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         self.work = self.folder / "work"
-        self.work.mkdir()
-        (self.folder / "nothing").touch()
+        if account := sandbox.account():
+            os.chown(self.folder, *account)
+        with sandbox.as_user():
+            self.work.mkdir()
+            (self.folder / "nothing").touch()
         self.child: int | None = None
         self._process: subprocess.Popen[bytes] | None = None
 
@@ -62,38 +71,46 @@ class Host(ABC):
 
     def _launch(self, launch: Launch) -> None:
         account: dict[str, Any] = {}
-        if user := self.sandbox.user:
-            import pwd
-
-            group = pwd.getpwnam(user).pw_gid
-            account = {"user": user, "group": group, "extra_groups": []}
-            for path in (self.folder, *self.folder.rglob("*")):
-                shutil.chown(path, user, group)
-        with (self.folder / "log").open("wb") as log:
+        if ids := self.sandbox.account():
+            account = {"user": ids[0], "group": ids[1], "extra_groups": []}
+        with self._open("log", "wb") as log:
             self._process = subprocess.Popen(
                 launch.command,
                 env=launch.environment,
                 cwd=self.work,
-                stdin=subprocess.DEVNULL,
+                stdin=subprocess.PIPE,  # Never written to. Its closing ends the process.
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
                 **account,
             )
 
+    def _open(self, name: str, mode: str) -> IO[bytes]:
+        with self.sandbox.as_user():
+            return (self.folder / name).open(mode)
+
+    def _stop(self) -> None:
+        if self._process is not None:
+            assert self._process.stdin is not None
+            self._process.stdin.close()
+            self._process.kill()
+            self._process.wait()
+        self._process = None
+
     def _running(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
     def _stage(self, files: Mapping[str, bytes]) -> None:
-        for name, content in files.items():
-            if "/" in name:
-                (self.work / name).parent.mkdir(exist_ok=True)
-            with open(f"{self.work}/{name}", "xb", buffering=0) as file:
-                file.write(content)
+        with self.sandbox.as_user():
+            for name, content in files.items():
+                if "/" in name:
+                    (self.work / name).parent.mkdir(exist_ok=True)
+                with open(f"{self.work}/{name}", "xb", buffering=0) as file:
+                    file.write(content)
 
     def _empty_work(self) -> None:
         # Recreating the folder would lose the host's right to write in it.
-        with os.scandir(self.work) as entries:
+        with self.sandbox.as_user(), os.scandir(self.work) as entries:
             for entry in entries:
                 (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
 
@@ -110,7 +127,8 @@ class Host(ABC):
             except FrameError:
                 break
             if greeting:
-                child, parent = greeting.values[0]
+                child, parent = np.asarray(greeting.values[0])
                 return int(child), int(parent)
-        log = (self.folder / "log").read_bytes().decode(errors="replace").strip()
-        raise HostLost(f"{self.interpreter.name} did not start. {log[-400:]}".strip())
+        with self._open("log", "rb") as file:
+            log = file.read().decode(errors="replace").strip()
+        raise HostWontStart(f"{self.interpreter.name} did not start. {log[-400:]}".strip())

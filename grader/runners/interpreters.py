@@ -139,10 +139,10 @@ class Octave:
         subplot plot plot3 line scatter scatter3 semilogx semilogy loglog contour contourf surf mesh
         bar stem stairs image imagesc imshow colormap colorbar xlabel ylabel zlabel xlim ylim
         title legend text set view print saveas waitbar waitforbuttonpress"""
-    _REFUSED = {
-        "input keyboard kbhit yes_or_no menu ginput": "the code waits for typed input",
-        "exit quit": "SystemExit",
-    }.items()
+    _REFUSED = (
+        ("input keyboard kbhit yes_or_no menu ginput", "the code waits for typed input"),
+        ("exit quit", "SystemExit"),
+    )
 
     def __init__(self) -> None:
         executable = find_octave()

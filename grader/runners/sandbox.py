@@ -1,5 +1,6 @@
 """What this machine can confine, and the plan that the warden carries out."""
 
+import contextlib
 import os
 import sys
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,13 @@ INSIDE = Path(__file__).resolve().with_name("inside")
 MAX_FILE_BYTES = 8 << 20
 _PACKAGE = INSIDE.parents[1]
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib")
-_SYSTEM_FILES = ("/etc/ld.so.cache", "/etc/localtime", "/dev/null", "/dev/urandom", "/sys/devices/system/cpu")  # fmt: skip
+_SYSTEM_FILES = (
+    "/etc/ld.so.cache",
+    "/etc/localtime",
+    "/dev/null",
+    "/dev/urandom",
+    "/sys/devices/system/cpu",
+)
 _NOTIFY_API = 5
 
 
@@ -24,6 +31,31 @@ class Sandbox:
     """Stay unreadable even if they lie among the interpreter's libraries."""
     user: str | None = None
     """An account without privileges to run student code as. The grader must be root."""
+
+    def account(self) -> tuple[int, int] | None:
+        """The user's id and group."""
+        if self.user is None:
+            return None
+        import pwd
+
+        entry = pwd.getpwnam(self.user)
+        return entry.pw_uid, entry.pw_gid
+
+    @contextlib.contextmanager
+    def as_user(self) -> Iterator[None]:
+        """For touching a host's folder, where student code may have left a link to root's files."""
+        account = self.account()
+        if account is None:
+            yield
+            return
+        group = os.getegid()
+        os.setegid(account[1])
+        os.seteuid(account[0])
+        try:
+            yield
+        finally:
+            os.seteuid(0)
+            os.setegid(group)
 
 
 @dataclass(frozen=True)
@@ -96,7 +128,7 @@ def warden_plan(sandbox: Sandbox, needs: Needs, folder: Path) -> dict[str, Any]:
 
 
 def _paths(sandbox: Sandbox, needs: Needs, folder: Path) -> dict[str, list[str]]:
-    libraries = {Path(each).resolve() for each in (*_SYSTEM_LIBRARIES, *needs.libraries)}
+    libraries = {each.resolve() for each in (*map(Path, _SYSTEM_LIBRARIES), *needs.libraries)}
     # Another Python, or another environment of this one, may hold a copy of the course.
     pythons = [path for root in libraries for path in root.glob("python[0-9]*")]
     packages = [path / name for path in pythons for name in ("site-packages", "dist-packages")]

@@ -68,10 +68,10 @@ function serve(folder, forked)
     end
     rand('state', 0);
     randn('state', 0);
-    for inputs = calls
+    for call = 1:size(calls, 2)
       try
         outputs = cell(1, count);
-        [outputs{:}] = feval(name, inputs{:});
+        [outputs{:}] = feval(name, calls{:, call});
         words = encode(outputs);
       catch failure
         words = describe(failure, work);

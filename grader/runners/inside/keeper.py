@@ -4,12 +4,22 @@ Importing oct2py starts a session and changes signal handlers, so it gets a proc
 """
 
 import os
+import shutil
 import sys
+import threading
 from pathlib import Path
 from typing import Any, NoReturn
 
 
+def leave_with_grader(folder: str) -> NoReturn:
+    """Standard input ends when the grader is gone. Leaving then hangs up on Octave."""
+    os.read(0, 1)
+    shutil.rmtree(folder, ignore_errors=True)
+    os._exit(1)
+
+
 def main(folder: str, mode: str) -> None:
+    threading.Thread(target=leave_with_grader, args=[folder], daemon=True).start()
     # The session starts in this folder, and so finds the driver and our `_pyeval.m`.
     os.chdir(Path(__file__).parent)
     import oct2py
@@ -24,7 +34,7 @@ def main(folder: str, mode: str) -> None:
 
     # The call returns only if the host fails. No reply is read: it could hold a student's bytes.
     vars(oct2py.core).update(read_file=lambda *_: os._exit(1))
-    oct2py.Oct2Py.restart = wait_and_leave  # type: ignore[method-assign, assignment]
+    oct2py.Oct2Py.restart = wait_and_leave
     oct2py.octave.feval(
         "grader_host",
         Path(folder).as_posix(),

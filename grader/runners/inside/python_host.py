@@ -5,6 +5,7 @@ import marshal
 import os
 import random
 import sys
+import threading
 import time
 import warnings
 from pathlib import Path
@@ -23,8 +24,14 @@ def main(folder: str, mode: str) -> None:
     """Fork a child for each byte on `go`, or in "fresh" mode be the child."""
     install_stubs()
     os.chdir(f"{folder}/work")
+    lifeline = os.dup(0)
+    with open(f"{folder}/nothing", "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     if mode == "fresh":
+        # With no warden, the child itself must end when the grader's pipe closes.
+        threading.Thread(target=lambda: os.read(lifeline, 1) or _exit(1), daemon=True).start()
         _serve(folder, forked=False)
+    os.close(lifeline)
     _warm_up()
     go = os.open(f"{folder}/go", os.O_RDONLY)
     while os.read(go, 1):

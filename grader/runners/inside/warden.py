@@ -20,6 +20,9 @@ _PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
 _SET_MODE_FILTER, _NEW_LISTENER = 1, 8
 _NOTIFY_RECEIVE, _NOTIFY_SEND, _CONTINUE = 0xC0502100, 0xC0182101, 1
 
+# Standard input hangs up when the grader is gone: it is the grader's pipe, or oct2py's terminal.
+_LIFELINE = 0
+
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -28,7 +31,6 @@ def main(folder: str, arguments: list[str]) -> None:
         return  # oct2py only asks for the version, which it does not need.
     with open(f"{folder}/warden.marshal", "rb") as file:
         plan = marshal.load(file)
-    lifeline = os.open(f"{folder}/go", os.O_RDONLY | os.O_NONBLOCK)
     # The C module, because `socket` takes longer to import than all the rest.
     import _socket
 
@@ -49,7 +51,7 @@ def main(folder: str, arguments: list[str]) -> None:
         theirs.close()
         _, descriptors, _, _ = ours.recvmsg(1, _socket.CMSG_SPACE(4))
         listener = struct.unpack("i", descriptors[0][2])[0] if descriptors else None
-        if _watch(host, lifeline, listener):
+        if _watch(host, listener):
             import shutil
 
             shutil.rmtree(folder, ignore_errors=True)
@@ -105,17 +107,17 @@ def _restrict_system_calls(seccomp: int, instructions: bytes) -> int:
     return listener
 
 
-def _watch(host: int, lifeline: int, listener: int | None) -> bool:
+def _watch(host: int, listener: int | None) -> bool:
     """Serve until the host ends (False) or the grader lets go (True)."""
     poller = select.poll()
-    poller.register(lifeline, 0)
+    poller.register(_LIFELINE, 0)
     poller.register(os.pidfd_open(host), select.POLLIN)
     if listener is not None:
         poller.register(listener, select.POLLIN)
     while True:
         events = dict(poller.poll())
         if listener is None or events != {listener: select.POLLIN}:
-            return lifeline in events
+            return _LIFELINE in events
         with contextlib.suppress(FileNotFoundError):  # The caller was killed meanwhile.
             question = bytearray(80)
             fcntl.ioctl(listener, _NOTIFY_RECEIVE, question)

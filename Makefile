@@ -1,0 +1,45 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+APT := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends
+
+.PHONY: setup octave browser demo test lint lock
+
+setup: .venv/installed octave
+
+.venv/installed: pyproject.toml requirements.txt
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11 ...")'
+	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { echo "Installing Python's venv module."; \
+		$(APT) $$($(PYTHON) -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])'); }
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install --quiet --requirement requirements.txt
+	$(BIN)/python -m pip install --quiet --no-deps --editable .
+	@touch $@
+
+octave:
+	@command -v octave-cli >/dev/null || { echo "GNU Octave is missing. Installing it."; \
+		if command -v apt-get >/dev/null; then $(APT) octave libseccomp2; \
+		elif command -v dnf >/dev/null; then $(SUDO) dnf install -y octave libseccomp; \
+		else brew install octave; fi; }
+
+browser:
+	@command -v chromium >/dev/null || { echo "The page tests need Chromium. Installing it."; \
+		if grep -qx ID=debian /etc/os-release 2>/dev/null; then $(APT) chromium fonts-dejavu-core; \
+		else $(BIN)/playwright install --with-deps chromium; fi; }
+
+demo: setup
+	$(BIN)/grader grade examples/class --out build/demo
+	@cat build/demo/grades.csv
+
+test: setup browser
+	$(BIN)/pytest --numprocesses auto --dist loadfile --ignore tests/cluster
+
+lint: .venv/installed
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+lock: .venv/installed
+	$(BIN)/uv pip compile --quiet --universal --python-version 3.11 --extra dev --no-header \
+		--no-annotate --output-file requirements.txt pyproject.toml

@@ -1,3 +1,4 @@
+# mypy: allow-untyped-decorators
 """A check for each part. check50 gives every check a process, so this beats one for each case."""
 
 import sys

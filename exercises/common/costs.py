@@ -178,8 +178,8 @@ def example_slips(right: Cost) -> Iterator[Slip]:
             yield Slip("row_against_column", BROADCAST, every_pair(times_m, in_gradient))
 
 
-def add_wrong_m_mistakes(part: Part, X_at: int) -> None:
-    """A wrong m, used throughout. X is the input at position `X_at`."""
+def add_wrong_m_mistakes(part: Part, X_at: int, wide: bool = True) -> None:
+    """A wrong m, used throughout. X is input number `X_at`, and `wide` in a case for points."""
 
     def with_m(m: Callable[[Matrix], int]) -> Callable[..., Any]:
         def variant(*inputs: Any) -> Any:
@@ -191,7 +191,8 @@ def add_wrong_m_mistakes(part: Part, X_at: int) -> None:
 
         return variant
 
-    part.mistake("longer_side_as_m", LONGER_SIDE)(with_m(lambda X: max(X.shape)))
+    if wide:
+        part.mistake("longer_side_as_m", LONGER_SIDE)(with_m(lambda X: max(X.shape)))
     part.mistake(
         "elements_as_m", "You divide by the number of elements of X. m is its number of rows."
     )(with_m(lambda X: X.size))

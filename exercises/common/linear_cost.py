@@ -73,8 +73,3 @@ def squared_error_slips() -> Iterator[Slip]:
         "The first weight is missing from h. Every weight takes part in the prediction.",
         lambda theta, X, y: linear_cost(np.r_[0, theta[1:]], X, y),
     )
-    yield Slip(
-        "two_weights_only",
-        "Only the first two weights take part in h. X may have any number of columns.",
-        lambda theta, X, y: linear_cost(theta * (np.arange(len(theta)) < 2), X, y),
-    )

@@ -1,6 +1,7 @@
 """Wrong versions of the logistic cost and its gradient."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,10 @@ from .costs import Cost, Loss, Slip, divisor_slips, example_slips, gradient_slip
 
 def _cross_entropy(y: Vector, h: Vector) -> Vector:
     return -y * np.log(h) - (1 - y) * np.log(1 - h)
+
+
+def _padded(epsilon: float, y: Vector, h: Vector) -> Vector:
+    return -y * np.log(h + epsilon) - (1 - y) * np.log(1 - h + epsilon)
 
 
 # These also serve for the log-likelihood, so their hints speak of neither sign nor mean.
@@ -85,6 +90,11 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
             lambda y, h: -y * np.log(-h + 0j) - (1 - y) * np.log(1 - h),
             lambda y, h: -y * np.log(h) - (1 - y) * np.log(h - 1 + 0j),
         ],
+    ),
+    (
+        "epsilon_too_large",
+        "A small number added inside the logarithms shifts the result. Keep it to 1e-8 or less.",
+        [partial(_padded, epsilon) for epsilon in (1e-5, 1e-4, 1e-3)],
     ),
     (
         "not_a_number",

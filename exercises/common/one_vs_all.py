@@ -117,6 +117,12 @@ _wrong_targets(
     lambda y, k: y == k % 10,
 )
 _wrong_targets(
+    "first_label_as_ten",
+    "The first classifier is trained on the label 10, as if that stood for 0. "
+    "Use each label as it is.",
+    lambda y, k: y == np.where(k == 1, 11, k),
+)
+_wrong_targets(
     "targets_reversed",
     "Each classifier has learnt to say 1 for all the other classes. Its own class is the 1.",
     lambda y, k: y != k,
@@ -193,7 +199,7 @@ def gradient_returned(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> 
 
 # Code this far off gives no sign of how it numbers the classes, so it may have been handed labels
 # from 0 when it counts from 1.
-_FAR_OFF = {"targets_reversed", "one_step"}
+_FAR_OFF = {"targets_reversed", "one_step", "penalty_too_strong"}
 for _mistake in [each for each in one_vs_all.mistakes if each.id in _FAR_OFF]:
     one_vs_all.mistake(_mistake.id, _mistake.hint, up_to_factor=_mistake.up_to_factor)(
         lambda X, y, K, lambda_, variant=_mistake.variant: variant(X, y - 1, K, lambda_)

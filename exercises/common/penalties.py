@@ -33,11 +33,18 @@ def gradient_term(theta: Vector, lambda_: float, m: int) -> Vector:
 
 
 def _with_lambda(id: str, hint: str, used: Callable[[float, int], float]) -> WrongPenalty:
+    """A wrong strength, with the first weight spared or not: the two slips often come together."""
     return WrongPenalty(
         id,
         hint,
-        [lambda theta, lambda_, m: cost_term(theta, used(lambda_, m), m)],
-        [lambda theta, lambda_, m: gradient_term(theta, used(lambda_, m), m)],
+        [
+            lambda theta, lambda_, m: cost_term(theta, used(lambda_, m), m),
+            lambda theta, lambda_, m: used(lambda_, m) / (2 * m) * np.sum(theta**2),
+        ],
+        [
+            lambda theta, lambda_, m: gradient_term(theta, used(lambda_, m), m),
+            lambda theta, lambda_, m: used(lambda_, m) / m * theta,
+        ],
     )
 
 
@@ -82,7 +89,7 @@ WRONG_PENALTIES = [
     ),
     _with_lambda(
         "penalty_not_averaged",
-        "In {}, the penalty is m times too large. It is divided by m, like the rest.",
+        "In {}, the penalty is not divided by m. It must be, like the rest.",
         lambda lambda_, m: lambda_ * m,
     ),
     _with_lambda(
@@ -91,13 +98,18 @@ WRONG_PENALTIES = [
         lambda lambda_, m: lambda_ / m,
     ),
     _with_lambda(
+        "penalty_divided_twice",
+        "In {}, the penalty is divided by m twice.",
+        lambda lambda_, m: lambda_ / (2 * m),
+    ),
+    _with_lambda(
         "penalty_doubled",
-        "In {}, the penalty is twice its size. The cost has a ½, which the derivative cancels.",
+        "In {}, the penalty's factor is doubled. J has a ½, which the derivative cancels.",
         lambda lambda_, m: lambda_ * 2,
     ),
     _with_lambda(
         "penalty_halved",
-        "In {}, the penalty is half its size. The cost has one ½, which the derivative cancels.",
+        "In {}, the penalty's factor is halved. J has one ½, which the derivative cancels.",
         lambda lambda_, m: lambda_ / 2,
     ),
     _with_lambda(
@@ -107,7 +119,7 @@ WRONG_PENALTIES = [
     ),
     _with_lambda(
         "lambda_left_out",
-        "In {}, the penalty is that for lambda = 1, whatever lambda is.",
+        "In {}, the penalty's strength is always 1, whatever lambda is.",
         lambda lambda_, m: 1,
     ),
     _with_lambda(

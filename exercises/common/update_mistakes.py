@@ -104,6 +104,12 @@ def _add_directions(learner: Learner) -> None:
         same_for_all,
     )
     learner.wrong_update(
+        "gradient_summed",
+        "The whole step is added into one number, so every weight moves by the same amount. "
+        "Each weight has a sum of its own.",
+        lambda run, theta: theta + learner.step(run, theta).sum(),
+    )
+    learner.wrong_update(
         "intercept_not_updated",
         "The first weight never moves. It is updated along with the others.",
         lambda run, theta: theta + learner.step(run, theta) * (np.arange(len(theta)) > 0),

@@ -9,15 +9,19 @@ from ..common.linear_cost import squared_error_slips
 
 compute_cost = Part(reference.compute_cost)
 
-compute_cost.case("20 examples and 1 feature")(lambda rng: linear_problem(rng, 20, 2))
-compute_cost.case("more features")(lambda rng: linear_problem(rng, 31, 6))
-compute_cost.case("fewer examples than features")(lambda rng: linear_problem(rng, 4, 7))
+# The course sets computeCost for one feature, so more than that earns only a note.
+compute_cost.case("20 examples")(lambda rng: linear_problem(rng, 20, 2))
+compute_cost.case("more examples")(lambda rng: linear_problem(rng, 31, 2))
+compute_cost.case("few examples")(lambda rng: linear_problem(rng, 5, 2))
 compute_cost.case("data of another size", hidden=True)(
     lambda rng: linear_problem(rng, int(rng.integers(48, 60)), 2)
 )
+compute_cost.case("more than one feature", edge=True, weight=0)(
+    lambda rng: linear_problem(rng, 14, 4)
+)
 compute_cost.case("a single example", edge=True, weight=0)(lambda rng: linear_problem(rng, 1, 2))
 
-add_wrong_m_mistakes(compute_cost, X_at=0)
+add_wrong_m_mistakes(compute_cost, X_at=0, wide=False)
 for _slip in squared_error_slips():
     compute_cost.mistake(_slip.id, _slip.hint)(
         lambda X, y, theta, cost=_slip.cost: cost(theta, X, y)[0]

@@ -138,5 +138,6 @@ _wrong(
     "Some columns are left as they were. X has no ones column here, and may have any width.",
     lambda X, mu, sigma: _only(np.arange(len(mu)) < 2, X, mu, sigma),
     lambda X, mu, sigma: _only(np.arange(len(mu)) > 0, X, mu, sigma),
+    lambda X, mu, sigma: (_only(np.arange(len(mu)) > 0, X, mu, sigma)[0], mu, sigma),
     lambda X, mu, sigma: _only(np.arange(len(mu)) < len(mu) - 1, X, mu, sigma),
 )

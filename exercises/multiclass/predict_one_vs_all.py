@@ -95,6 +95,11 @@ _from_scores(
     lambda z: np.where(_best(z) == 10, 0, _best(z)),
 )
 _from_scores(
+    "first_label_as_ten",
+    "Where the first class wins, you return some other label. Return each class's number as it is.",
+    lambda z: np.where(_best(z) == 1, 11, _best(z)),
+)
+_from_scores(
     "ten_classes",
     "Classes after the tenth are never chosen. all_theta may have any number of rows.",
     lambda z: _best(z[:, :10]),

@@ -50,6 +50,10 @@ function [theta, J_history] = gradientDescent(X, y, theta, alpha, num_iters)
     J_history(i) = computeCost(X, y, theta);
   end
 end"""),
+    "a cost for two weights only": ("linear", "computeCost", """
+function J = computeCost(X, y, theta)
+  J = sum((theta(1) + theta(2) * X(:, 2) - y) .^ 2) / (2 * length(y));
+end"""),
     "inv": ("linear", "normalEqn", """
 function theta = normalEqn(X, y)
   theta = inv(X' * X) * X' * y;

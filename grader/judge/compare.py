@@ -40,6 +40,8 @@ def compare_case(part: Part, case: CaseKey, observation: Observation) -> tuple[C
 def compare(
     got: Array | str | None, expected: Array, output: Output, judged_by: Property | None = None
 ) -> Comparison:
+    # Arithmetic on a single number's array gives a NumPy scalar.
+    got = np.asarray(got) if isinstance(got, np.generic) else got
     if not isinstance(got, np.ndarray):
         return Comparison("absent" if got is None else "text", got)
     aligned = align(got, expected)

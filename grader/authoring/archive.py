@@ -1,10 +1,10 @@
-"""What both kinds of release share: a rubric written out again, and a zip."""
+"""Packing up a course: its files, its rubric written out again, and a zip."""
 
 import io
 import stat
 import time
 import zipfile
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,17 @@ def carry(paths: Collection[Path], folder: str, files: Files) -> list[str]:
     copies = {f"{folder}/{path.name}": path.read_bytes() for path in paths}
     files |= copies
     return list(copies)
+
+
+def files_in(entry: Path) -> Iterator[Path]:
+    """A file, or those below a folder, without hidden files and compiled code."""
+    if entry.name.startswith(".") or entry.name == "__pycache__":
+        return
+    if entry.is_dir():
+        for child in sorted(entry.iterdir()):
+            yield from files_in(child)
+    elif entry.is_file():
+        yield entry
 
 
 def write_zip(path: Path, files: Mapping[str, bytes], executable: Collection[str] = ()) -> None:

@@ -15,7 +15,7 @@ from grader.judge.outcome import Outcome
 from grader.reports.text import points
 from grader.result import PartResult, Status
 from grader.rubric import Course, Exercise, starter_files
-from grader.rubric.key import Draw
+from grader.rubric.key import Array, Draw
 from grader.rubric.model import SUFFIXES, Part
 from grader.rubric.schema import LANGUAGES, Language
 from grader.runners import find_octave
@@ -163,7 +163,7 @@ class _Prover:
 
     def _check_guesses(self, part: Part, draw: Draw, practice: Draw, seed: int) -> None:
         known = {case.title: case.expected for case in practice.cases}
-        guesses = {
+        guesses: dict[str, list[tuple[Array, ...] | None]] = {
             "A copy of the practice answers": [known.get(case.title) for case in draw.cases],
             **{
                 f"An answer that is all {value}s": [

@@ -1,0 +1,86 @@
+"""A Gradescope autograder: this package, the course and a seed, with the scripts that run them."""
+
+import importlib.metadata
+import secrets
+import sys
+from pathlib import Path
+
+import msgspec
+
+from grader.authoring.archive import (
+    Files,
+    carry,
+    code_answers,
+    files_in,
+    rubric_settings,
+    rubric_text,
+)
+from grader.authoring.autograder.run import COURSE_FOLDER, SETTINGS_FILE, Settings
+from grader.rubric import Course, Exercise
+from grader.rubric.code import PRIVATE_PREFIX
+from grader.rubric.load import RUBRIC_NAME
+
+SCRIPTS = ("setup.sh", "run_autograder")
+_DISTRIBUTION = "exercise-grader"
+_REQUIREMENTS = "requirements.txt"
+_PACKAGE = Path(__file__).resolve().parents[1]
+_NOT_NEEDED = ("builtin", "server")
+
+
+def build_autograder(course: Course, exercise: Exercise, seed: int | None = None) -> Files:
+    """The zip's files. Without a seed, a new secret one is made."""
+    settings = Settings(exercise=exercise.name, seed=secrets.randbits(63) if seed is None else seed)
+    for part in exercise.parts.values():
+        # A fault in the course shows here, and whatever its code imports is then known.
+        for draw in code_answers(course).key(exercise, part, settings.seed).draws.values():
+            draw.mistakes()
+    scripts = Path(__file__).with_name("autograder")
+    return {
+        # As text, so that a checkout made on Windows still gives Unix line ends.
+        **{name: (scripts / name).read_text("utf-8").encode() for name in SCRIPTS},
+        SETTINGS_FILE: msgspec.json.encode(settings),
+        _REQUIREMENTS: _requirements(course),
+        **_package_files(),
+        **{f"{COURSE_FOLDER}/{name}": content for name, content in _course_files(course).items()},
+    }
+
+
+def _requirements(course: Course) -> bytes:
+    ours = [
+        each for each in importlib.metadata.requires(_DISTRIBUTION) or () if "extra ==" not in each
+    ]
+    theirs = course.path.with_name(_REQUIREMENTS)
+    return "\n".join([*ours, theirs.read_text("utf-8-sig") if theirs.is_file() else ""]).encode()
+
+
+def _package_files() -> Files:
+    """From wherever the code is, so that a wheel and a checkout give the same zip."""
+    entries = [each for each in sorted(_PACKAGE.iterdir()) if each.name not in _NOT_NEEDED]
+    return {
+        f"package/{path.relative_to(_PACKAGE.parent).as_posix()}": path.read_bytes()
+        for entry in (*entries, _PACKAGE.with_name("reference"))
+        for path in files_in(entry)
+    }
+
+
+def _course_files(course: Course) -> Files:
+    """Every exercise, since the others' names and supplied files bear on what an upload means."""
+    files: Files = {}
+    settings = rubric_settings(course)
+    roots = list(dict.fromkeys(each.folder.parent for each in course.exercises.values()))
+    for name, exercise in course.exercises.items():
+        spec = settings["exercises"][name]
+        spec["folder"] = f"code{roots.index(exercise.folder.parent)}/{exercise.folder.name}"
+        spec["supplied"] = carry(exercise.supplied, f"supplied/{name}", files)
+        spec["stand_ins"] = carry(exercise.stand_ins, f"stand_ins/{name}", files)
+    for number, root in enumerate(roots):
+        for path in (path for entry in _imported_entries(root) for path in files_in(entry)):
+            files[f"code{number}/{path.relative_to(root).as_posix()}"] = path.read_bytes()
+    return files | {RUBRIC_NAME: rubric_text(settings)}
+
+
+def _imported_entries(root: Path) -> list[Path]:
+    """The exercises' folders and the code that they share, but not whatever else lies there."""
+    modules = [module for name, module in sys.modules.items() if name.startswith(PRIVATE_PREFIX)]
+    paths = [Path(file) for each in modules if (file := getattr(each, "__file__", None))]
+    return sorted({root / p.relative_to(root).parts[0] for p in paths if p.is_relative_to(root)})

@@ -1,0 +1,3 @@
+function mu = average(x)
+  mu = sum(x) / numel(x);
+end

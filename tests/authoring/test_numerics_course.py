@@ -1,0 +1,57 @@
+"""The second course, as students meet it."""
+
+import pytest
+from support import as_bytes, parts
+
+from grader.engine import Grader
+
+# It takes the leftmost root, where the solution finds another.
+FIRST_ROOT = """
+def findRoot(f, a, b):
+    b = a
+    while f(a) * f(b) > 0:
+        b += 0.01
+    for _ in range(50):
+        middle = (a + b) / 2
+        a, b = (middle, b) if f(a) * f(middle) > 0 else (a, middle)
+    return a
+"""
+LIBRARY = {
+    "scipy.optimize": {
+        "findRoot.py": "from scipy import optimize\n"
+        "def findRoot(f, a, b):\n    return optimize.brentq(f, a, b)\n"
+    },
+    "fzero": {"findRoot.m": "function x = findRoot(f, a, b)\n  x = fzero(f, [a, b]);\nend\n"},
+}
+
+
+@pytest.fixture(scope="module")
+def marker(numerics):
+    with Grader(numerics, trusted=True) as warm:
+        yield warm
+
+
+def test_any_root_in_the_interval_passes(marker):
+    result = marker.grade(as_bytes({"findRoot.py": FIRST_ROOT}), "roots", seed=3)
+    assert (result.score, result.flags) == (40, [])
+    rows = marker.last_marking.outcomes["findRoot"].rows
+    assert max(abs(row.comparisons[0].numbers - row.case.expected[0]) for row in rows) > 1
+
+
+@pytest.mark.parametrize("name", LIBRARY)
+def test_a_library_solver_is_flagged_and_loses_nothing(marker, name):
+    result = marker.grade(as_bytes(LIBRARY[name]), "roots", seed=3)
+    assert result.score == 40
+    assert result.flags == [f"findRoot uses {name}, which this exercise forbids."]
+
+
+def test_mistakes_in_a_single_number_are_named(marker):
+    files = {
+        "halveArea.m": "function c = halveArea(f, a, b)\n  c = (a + b) / 2;\nend\n",
+        "trapezoidRule.m": "function area = trapezoidRule(f, a, b, n)\n"
+        "  y = f(linspace(a, b, n + 1));\n"
+        "  area = (b - a) / n * sum(y(1:n) + y(2:end));\nend\n",
+    }
+    result = parts(marker.check(as_bytes(files), "quadrature"))
+    assert result["halveArea"].mistake == "midpoint"
+    assert result["trapezoidRule"].mistake == "constant-factor"

@@ -23,7 +23,7 @@ _ATTEMPTS: Mapping[Language, Mapping[str, str]] = {
         "read files": "done = len(open({secret!r}).read())",
         "write files": "done = open({target!r}, 'w').write('x')",
         "read the environment": "import os; done = {variable!r} in os.environ",
-        "open a socket": "import socket; done = bool(socket.create_connection(('127.0.0.1', {port})))",
+        "open a socket": "import socket; done = socket.socket().connect_ex({address}) == 0",
         "start a process": "import os; done = os.fork() or os._exit(0)",
         "signal a process": "import os; os.kill({pid}, 0); done = 1",
     },
@@ -53,7 +53,7 @@ def examine() -> Iterator[Finding]:
             "secret": secret.as_posix(),
             "target": Path(name, "target").as_posix(),
             "variable": _SECRET_VARIABLE,
-            "port": listener.getsockname()[1],
+            "address": listener.getsockname(),
             "pid": os.getpid(),
         }
         os.environ[_SECRET_VARIABLE] = "secret"

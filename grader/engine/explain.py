@@ -4,9 +4,10 @@ import math
 from collections.abc import Callable, Sequence
 
 from grader.judge.catalogue import find_mistake
+from grader.judge.causes import WEAK_CAUSES, find_cause
 from grader.judge.describe import describe_call, describe_mismatch
 from grader.judge.detectors import detect
-from grader.judge.faults import Finding, describe_fault, find_cause, placed
+from grader.judge.faults import Finding, describe_fault, placed
 from grader.judge.gradient import plan_gradient_check
 from grader.judge.outcome import Outcome
 from grader.program import Observation
@@ -55,7 +56,8 @@ def explain(
     if failed_helpers and not (cause and cause.id == "syntax-error"):
         # Any other hint might blame this part for the helper's mistake.
         result.hint = (
-            f"It calls {' and '.join(failed_helpers)}, which is not right yet. Mend that first."
+            f"It relies on {' and '.join(failed_helpers)}. Get that right first, then check "
+            "this part again."
         )
     elif finding := _diagnose(practice, cause, run_more):
         result.mistake, result.hint = finding.id, finding.hint
@@ -83,8 +85,7 @@ def _diagnose(
 ) -> Finding | None:
     if any(fault.kind != "error" for fault in practice.faults):
         return cause
-    # These two say little, so a pattern across the cases is worth more.
-    if cause and cause.id not in ("sizes-disagree", "index-out-of-range", "not-element-by-element"):
+    if cause and cause.id not in WEAK_CAUSES:
         return cause
     if finding := find_mistake(practice) or detect(practice) or cause:
         return finding

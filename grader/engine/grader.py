@@ -1,6 +1,7 @@
 """The object that keeps warm hosts and marks submissions with them."""
 
 import logging
+import time
 from collections.abc import Iterable
 from pathlib import Path
 from types import TracebackType
@@ -11,10 +12,12 @@ from grader.errors import GraderError, RubricError, RunnerError, UploadError
 from grader.result import PartResult, Result, Status, add_points
 from grader.rubric import Course, Exercise, load_course
 from grader.rubric.schema import Language
-from grader.runners import HostLost, Runner, Sandbox, why_unconfined
+from grader.runners import HostLost, HostWontStart, Runner, Sandbox, why_unconfined
 from grader.submission import Source, Upload, read_upload
 
 _ATTEMPTS = 3
+# A host that will not start is left alone this long, or a large class would take hours to fail.
+_REST_SECONDS = 30
 _log = logging.getLogger(__name__)
 
 
@@ -40,6 +43,8 @@ class Grader:
         self._sandbox = Sandbox(self._unconfined is None, secrets, user)
         self._practice_first = bool(user and self._unconfined)
         self._runners: dict[Language, Runner] = {}
+        self._last_language: Language = "python"
+        self._out_of_order: dict[Language, tuple[float, str]] = {}
         self.last_marking: Marking | None = None
         """The detail behind the latest result. It holds graded values, so keep it private."""
 
@@ -90,7 +95,11 @@ class Grader:
         self.close()
 
     def _runner(self, language: Language) -> Runner:
+        self._last_language = language
         if language not in self._runners:
+            until, problem = self._out_of_order.get(language, (0, ""))
+            if time.monotonic() < until:
+                raise RunnerError(problem)
             self._runners[language] = Runner(language, self._sandbox)
         return self._runners[language]
 
@@ -108,7 +117,7 @@ class Grader:
             upload = source if isinstance(source, Upload) else read_upload(source)
         except UploadError as error:
             return refused_result(exercise, student, str(error), our_fault=False, draw=draw)
-        for _ in range(_ATTEMPTS):
+        for attempt in range(_ATTEMPTS):
             try:
                 marking = Marking(self.course, exercise, upload, seed, self._runner)
                 parts = marking.mark(figures, self._practice_first)
@@ -122,8 +131,13 @@ class Grader:
                 known = isinstance(error, RunnerError | OSError)
                 problem = str(error) if known else f"The grader failed with {type(error).__name__}."
                 _log.debug("Marking failed", exc_info=True)
+                if isinstance(error, HostWontStart) and attempt == _ATTEMPTS - 1:
+                    self._out_of_order[self._last_language] = (
+                        time.monotonic() + _REST_SECONDS,
+                        problem,
+                    )
                 # A second practice run could find a file of graded inputs from the first.
-                if isinstance(error, HostLost) and not self._practice_first:
+                if isinstance(error, HostLost | OSError) and not self._practice_first:
                     continue
                 break
             self.last_marking = marking

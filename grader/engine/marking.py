@@ -107,6 +107,7 @@ class Marking:
         # A mistake costs points once. Nothing from that run is shown but its score.
         mended = self._follow_through(part)
         if mended and not mended.failed:
+            result.conventions = []  # Its own probe met the broken helper, and so showed nothing.
             return self._credited(part, result)
         assert outcome is not None
         outcome = self.outcomes[part.name] = self._look_closer(outcome, result)

@@ -11,7 +11,7 @@ from grader.rubric.schema import Language
 from grader.runners import Runner
 from grader.submission import Work
 
-# Of a part's time. A probe under the wrong convention may never end.
+# Of a part's time, at first: a probe under the wrong convention may never end.
 _PROBE_SHARE = 0.25
 
 
@@ -40,7 +40,7 @@ class Trials:
         """Call this before any graded input is sent, because reports show what it finds."""
         for language in self._work.sources:
             own = [part for part in parts if self._language(part) == language]
-            self._settle(own, self._accepted(language), None)
+            self._settle(own, self._accepted(language), None, _PROBE_SHARE)
 
     def describe_conventions(self, part: Part) -> list[str]:
         name = part.name
@@ -57,7 +57,7 @@ class Trials:
         return self._run(part, seed, self.prepared[part.name].program)
 
     def practise_alone(self, part: Part) -> tuple[Outcome, str]:
-        """The practice draw in a new child, probed anew in case another part spoiled the first."""
+        """The practice draw in a new child. The first probe may have been spoiled or cut short."""
         self._runner(part).end_child()
         self._settle_again(part, [name for name in self._settled if name != part.name], None)
         return self.run(part, None)
@@ -110,15 +110,19 @@ class Trials:
         )
         if convention and any(self._keys[name].convention == convention for name in binding):
             accepted[convention] = [self._settled[part.name].option]
-        self._settle([part], accepted, program)
+        self._settle([part], accepted, program, 1)
 
     def _settle(
-        self, parts: Sequence[Part], accepted: Mapping[str, Sequence[str]], program: Program | None
+        self,
+        parts: Sequence[Part],
+        accepted: Mapping[str, Sequence[str]],
+        program: Program | None,
+        share: float,
     ) -> None:
         def probe(part: Part, calls: Sequence[Call]) -> list[Observation]:
             code, seconds = (
                 program or self.prepared[part.name].program,
-                part.cpu_seconds * _PROBE_SHARE,
+                part.cpu_seconds * share,
             )
             return self._runner(part).run(code, calls, seconds, part.memory_mb)[0]
 

@@ -20,7 +20,7 @@ def find_mistake(outcome: Outcome) -> Finding | None:
             pair for pair in zip(outcome.rows, mistake.outputs, strict=True) if pair[0].case.weight
         ]
         # Code can fail everywhere for any number of reasons, so that alone shows nothing.
-        gives_values = any(outputs is not None for _, outputs in pairs)
+        gives_values = any((value != ANY).any() for _, outputs in pairs for value in outputs or ())
         if gives_values and all(_matches(outcome.part, mistake, *pair) for pair in pairs):
             return Finding(mistake.id, mistake.hint)
     return None

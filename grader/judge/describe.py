@@ -70,13 +70,15 @@ def describe_mismatch(
         errors = np.where(wrong, np.nan_to_num(abs(got - expected), nan=np.inf), -1)
     at = _first(errors == errors.max())
     shown, target = _apart(float(got[at]), float(expected[at]))
-    count = f" {wrong.sum()} of {wrong.size} values differ." if wrong.size > 1 else ""
+    verb = "differs" if wrong.sum() == 1 else "differ"
+    count = f" {wrong.sum()} of {wrong.size} values {verb}." if wrong.size > 1 else ""
+    subject = _element(name, at, first_index)
     if judged_by:
-        subject = f"The {judged_by.name} of {name}" + (
-            f" (number {at[0] + first_index})" if wrong.size > 1 else ""
+        by_row = wrong.size > 1 and wrong.shape == comparison.numbers.shape[:1]
+        subject = (
+            f"The {judged_by.name} of {f'row {at[0] + first_index} of ' if by_row else ''}{name}"
         )
-        return f"{subject} is {shown}, expected {target}.{count}"
-    return f"{_element(name, at, first_index)} is {shown}, expected {target}.{count}"
+    return f"{subject} is {shown}, expected {target}.{count}"
 
 
 def _first(mask: np.ndarray) -> tuple[int, ...]:

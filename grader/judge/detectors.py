@@ -9,6 +9,7 @@ import numpy as np
 from grader.judge.compare import compare, within
 from grader.judge.faults import Finding
 from grader.judge.outcome import Outcome, Row
+from grader.judge.shapes import detect_arrangement
 from grader.rubric.key import Array
 from grader.rubric.model import Output
 
@@ -62,7 +63,7 @@ class _Wrong:
 def detect(outcome: Outcome) -> Finding | None:
     first = outcome.failed[0].comparisons
     wrong = _Wrong(outcome, next(i for i, each in enumerate(first) if each.kind != "right"))
-    detectors = (_swapped, _transposed, _sign, _factor, _offset, _one_end, _one_size)
+    detectors = (_swapped, _transposed, _sign, _factor, _offset, _one_size, _arrangement, _one_end)
     return next(filter(None, (detector(wrong) for detector in detectors)), None)
 
 
@@ -175,21 +176,35 @@ def _offset(wrong: _Wrong) -> Finding | None:
 
 
 def _one_end(wrong: _Wrong) -> Finding | None:
-    if wrong.output.labels or not any(expected.size > 2 for _, _, expected in wrong.pairs):
+    """One end of the output is wrong and the rest right, or the other way round."""
+    name = wrong.output.name
+    masks = [within(got, want, wrong.output) for _, got, want in wrong.pairs if want.size > 1]
+    masks = [mask for mask in masks if not mask.all()]
+    if wrong.output.labels or len(masks) < 2 or len({mask.ndim for mask in masks}) > 1:
         return None
-    for end, rest in (("first", slice(1, None)), ("last", slice(-1))):
-        if all(
-            within(got.ravel()[rest], want.ravel()[rest], wrong.output).all()
-            for _, got, want in wrong.pairs
-        ):
-            if sum(got.size > 1 for row, got, _ in wrong.pairs if not row.passed) < 2:
-                return None
-            hint = (
-                f"Only the {end} element of {wrong.output.name} is wrong. Check whether it "
-                "needs its own rule, and the ends of each range."
-            )
-            return Finding(f"{end}-element", hint)
+    for axis, unit in enumerate(("row", "column") if masks[0].ndim == 2 else ("element",)):
+        lines = [
+            np.moveaxis(mask, axis, 0).reshape(mask.shape[axis], -1).all(axis=1) for mask in masks
+        ]
+        for end, at in (("first", 0), ("last", -1)) if max(map(len, lines)) > 2 else ():
+            rest = [np.delete(line, at) for line in lines]
+            if all(each.all() for each in rest):
+                hint = (
+                    f"Only the {end} {unit} of {name} is wrong. Check whether it needs its own "
+                    "rule, and the ends of each range."
+                )
+                return Finding(f"{end}-element", hint)
+            if all(line[at] and not each.any() for line, each in zip(lines, rest, strict=True)):
+                hint = (
+                    f"Only the {end} {unit} of {name} is right. Look at what you do to the "
+                    "others and not to it."
+                )
+                return Finding(f"only-{end}-element-right", hint)
     return None
+
+
+def _arrangement(wrong: _Wrong) -> Finding | None:
+    return detect_arrangement(wrong.outcome, wrong.index)
 
 
 def _one_size(wrong: _Wrong) -> Finding | None:

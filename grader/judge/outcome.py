@@ -114,6 +114,6 @@ def _is_blank(row: Row) -> bool:
     if fault:
         return fault.message.startswith(("NotImplementedError", "value on the right hand side"))
     if not isinstance(got, np.ndarray):
-        return True
+        return got is None or got == "None"
     arrays = (np.asarray(each) for each in row.case.inputs if isinstance(each, np.ndarray | float))
     return not got.any() or any(np.array_equal(got.ravel(), each.ravel()) for each in arrays)

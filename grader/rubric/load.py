@@ -6,7 +6,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import TypeVar
 
-from grader.rubric.deadline import parse_deadline
+from grader.rubric.deadline import parse_deadline, time_zone
 from grader.rubric.model import Answers, Course, Exercise, Output, Part
 from grader.rubric.reader import KeyPath, RubricFile
 from grader.rubric.schema import Accept, ExerciseSpec, OutputSpec, Tolerance
@@ -40,6 +40,11 @@ def load_course(path: Path | str | None = None) -> Course:
     path = BUILT_IN if path is None else Path(path)
     file = RubricFile(path / RUBRIC_NAME if path.is_dir() else path)
     rubric = file.rubric
+    if rubric.timezone:
+        try:
+            time_zone(rubric.timezone)
+        except ValueError as error:
+            file.fail(("timezone",), f"{error}.")
     exercises = {name: _exercise(file, name, spec) for name, spec in rubric.exercises.items()}
     return Course(
         rubric.title, rubric.timezone, file.path.resolve(), exercises, _answers(file, exercises)

@@ -90,6 +90,24 @@ def test_a_stopped_grader_leaves_no_process_or_file(tmp_path, language, stop):
     assert list(scratch.iterdir()) == []
 
 
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("delay", [0, 0.5])
+def test_a_grader_killed_while_its_host_starts_leaves_no_process(tmp_path, language, delay):
+    code = (
+        f"import grader; g = grader.Grader(); g.warm_up('{language}'); print(flush=True); input()"
+    )
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(
+        [sys.executable, "-c", code], env=os.environ | {"TMPDIR": str(tmp_path)}, **pipes
+    ) as process:
+        process.stdout.readline()
+        time.sleep(delay)
+        family = psutil.Process(process.pid).children(recursive=True)
+        process.kill()
+    assert family
+    wait_until(lambda: not any(map(alive, family)) and not list(tmp_path.iterdir()), 20)
+
+
 def test_without_octave_python_is_graded_and_octave_is_not(course, monkeypatch):
     monkeypatch.setenv("GRADER_OCTAVE", "/nowhere/octave-cli")
     with Grader(course) as grader:

@@ -29,7 +29,7 @@ defaults:
       X_new: ["*new*", "*test*", "*query*"]
       num_labels: [k, "n*labels", "*classes"]
     python:
-      labels: [from 0, from 1]
+      labels: [from 1, from 0]
       standard deviation: [sample, population]
     octave:
       labels: [from 1]
@@ -55,12 +55,14 @@ exercises:
       costFunction:
         points: 40
         call: "[J, grad] = costFunction(theta, X, y)"
+        also_called: [loss, logisticCost]
         builds_on: [sigmoid]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       predict:
         points: 15
         call: p = predict(theta, X)
+        also_called: [prediction, makePrediction]
         builds_on: [sigmoid]
         outputs:
           p: {labels: true}
@@ -84,7 +86,7 @@ exercises:
       costFunctionReg:
         points: 25
         call: "[J, grad] = costFunctionReg(theta, X, y, lambda)"
-        also_called: [costFunctionRegularized, costReg, regularizedCost]
+        also_called: [regularizedCost, regularisedCost]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       gradientDescentReg:
@@ -121,6 +123,7 @@ exercises:
       lrCostFunction:
         points: 35
         call: "[J, grad] = lrCostFunction(theta, X, y, lambda)"
+        also_called: [cost, costReg, regularizedCost, lrCostReg]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       oneVsAll:
@@ -132,6 +135,7 @@ exercises:
       predictOneVsAll:
         points: 25
         call: p = predictOneVsAll(all_theta, X)
+        also_called: [predictAll, oneVsAllPrediction]
         outputs:
           p: {labels: true}
 
@@ -189,7 +193,7 @@ exercises:
       computeCost:
         points: 15
         call: J = computeCost(X, y, theta)
-        also_called: [computeCostMulti]
+        also_called: [computeCostMulti, loss]
       featureNormalize:
         points: 15
         call: "[X_norm, mu, sigma] = featureNormalize(X)"

@@ -1,5 +1,6 @@
 """Settling how a submission's functions are called, by one small public call for each way."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +13,10 @@ from grader.rubric.key import CaseKey, PartKey
 from grader.rubric.model import Part
 from grader.submission import Prepared
 
-_NEAR_COSINE = 0.9
+_CLEAR_LEAD = 0.25
+"""In cosine. Labels that are one apart are nearly parallel, and never differ by this much."""
+_ALIKE = 0.9
+_SHAPELESS_ERRORS = ("NameError", "UnboundLocalError", "ImportError", "ModuleNotFoundError")
 
 Probe = Callable[[Part, Sequence[Call]], list[Observation]]
 
@@ -24,11 +28,16 @@ class Settled:
 
 
 class _Fit(NamedTuple):
-    right: int
-    well_formed: int
-    likeness: float
+    """How a probe went under one reading."""
+
+    reading: Reading
+    right: int = 0
+    well_formed: int = 0
+    past_shapes: bool = False
+    """It raised an error that no shape explains, which is the one worth showing."""
+    likeness: float = 0
     """The cosine between what came back and what was expected."""
-    error: float
+    error: float = math.inf
 
 
 def settle(
@@ -38,77 +47,77 @@ def settle(
     accepted: Mapping[str, Sequence[str]],
     probe: Probe,
 ) -> dict[str, Settled]:
-    """Parts that share a convention get one option: the first part that can tell decides it."""
+    """Each part gets its own reading. Parts that share a convention get one option."""
     groups: dict[str, list[Part]] = {}
     for part in parts:
         groups.setdefault(keys[part.name].convention or f"part {part.name}", []).append(part)
     settled = {}
     for name, group in groups.items():
         options = accepted.get(name) or list(keys[group[0].name].draws)[:1]
-        tried = []
+        fits: dict[str, list[_Fit]] = {}
         for option in options:
-            fits = [
-                _best_reading(
-                    part,
-                    keys[part.name].draws[option].probe,
-                    prepared[part.name].readings,
-                    probe,
-                    len(options) > 1,
-                )
-                for part in group
-            ]
-            right = [
-                fit.right == len(part.outputs) for part, (fit, _) in zip(group, fits, strict=True)
-            ]
-            evidence = [
-                (ok, fit.likeness > _NEAR_COSINE) for ok, (fit, _) in zip(right, fits, strict=True)
-            ]
-            tried.append(((evidence, -sum(fit.error for fit, _ in fits)), option, fits))
-            if all(right):
+            fits[option] = []
+            for part in group:
+                case, readings = keys[part.name].draws[option].probe, prepared[part.name].readings
+                no_choice = len(readings) == len(options) == 1
+                fit = _Fit(readings[0]) if no_choice else _best_fit(part, case, readings, probe)
+                fits[option].append(fit)
+            if all(f.right == len(p.outputs) for p, f in zip(group, fits[option], strict=True)):
                 break
-        _, option, fits = max(tried, key=lambda each: each[0])
-        settled |= {
-            part.name: Settled(option, reading)
-            for part, (_, reading) in zip(group, fits, strict=True)
-        }
+        option = _elect(fits)
+        for part, fit in zip(group, fits[option], strict=True):
+            settled[part.name] = Settled(option, fit.reading)
     return settled
 
 
-def _best_reading(
-    part: Part, case: CaseKey, readings: Sequence[Reading], probe: Probe, compared: bool
-) -> tuple[_Fit, Reading]:
-    if len(readings) == 1 and not compared:
-        return _Fit(0, 0, 0, 0), readings[0]
+def _elect(fits: Mapping[str, Sequence[_Fit]]) -> str:
+    """The first option that some part clearly follows, however many points another would give."""
+    for option, own in fits.items():
+        for index, fit in enumerate(own):
+            if all(_leads(fit, fits[other][index]) for other in fits if other != option):
+                return option
+    return min(fits, key=lambda option: sorted(fit.error for fit in fits[option]))
+
+
+def _leads(fit: _Fit, other: _Fit) -> bool:
+    if fit.right != other.right:
+        return fit.right > other.right
+    return fit.likeness > max(_ALIKE, other.likeness + _CLEAR_LEAD)
+
+
+def _best_fit(part: Part, case: CaseKey, readings: Sequence[Reading], probe: Probe) -> _Fit:
     first = probe(part, [Call(case.inputs, readings[0])])[0]
-    fits = [_fit(part, case, first)]
+    fits = [_fit(part, case, readings[0], first)]
     stopped = first.fault and first.fault.kind != "error"
     if fits[0].right < len(part.outputs) and len(readings) > 1 and not stopped:
         others = probe(part, [Call(case.inputs, reading) for reading in readings[1:]])
-        fits += [_fit(part, case, each) for each in others]
-    return max(zip(fits, readings, strict=False), key=lambda each: each[0][:2])
+        fits += [_fit(part, case, *each) for each in zip(readings[1:], others, strict=True)]
+    return max(fits, key=lambda fit: (fit.right, fit.well_formed, fit.past_shapes))
 
 
-def _fit(part: Part, case: CaseKey, observation: Observation) -> _Fit:
+def _fit(part: Part, case: CaseKey, reading: Reading, observation: Observation) -> _Fit:
     comparisons = compare_case(part, case, observation)
     right = sum(each.kind == "right" for each in comparisons)
     well_formed = sum(each.well_formed for each in comparisons)
     if right == len(comparisons):
-        return _Fit(right, well_formed, 1, 0)
+        return _Fit(reading, right, well_formed, likeness=1, error=0)
     if well_formed < len(comparisons):
-        return _Fit(right, well_formed, 0, 1e9)
+        fault = observation.fault
+        error_text = fault.message if fault and fault.kind == "error" else ""
+        return _Fit(reading, right, well_formed, error_text.startswith(_SHAPELESS_ERRORS))
     got = np.concatenate([each.numbers.ravel() for each in comparisons])
     expected = np.concatenate([each.ravel() for each in case.expected])
     with np.errstate(all="ignore"):
-        likeness = got @ expected / (np.linalg.norm(got) * np.linalg.norm(expected))
-        # Blank or unrelated answers are no evidence for either option.
-        error = np.linalg.norm(got - expected) if likeness > _NEAR_COSINE else 1e9
-    return _Fit(right, well_formed, float(np.nan_to_num(likeness)), float(error))
+        cosine = np.nan_to_num(got @ expected / (np.linalg.norm(got) * np.linalg.norm(expected)))
+        # Blank or unrelated answers are no evidence for any option.
+        error = np.linalg.norm(got - expected) if cosine > _ALIKE else math.inf
+    return _Fit(reading, right, well_formed, likeness=float(cosine), error=float(error))
 
 
 def describe(part: Part, key: PartKey, prepared: Prepared, settled: Settled) -> list[str]:
     """Each way in which the function was not called exactly as the rubric writes it."""
     reading, words = settled.reading, list(prepared.conventions)
-    if key.convention:
+    if settled.option != next(iter(key.draws)):
         words.append(f"{key.convention}: {settled.option}")
     if reading.gradient == "second_function" and isinstance(prepared.program, PythonProgram):
         words.append(f"gradient from {prepared.program.entries[reading.gradient][1][1]}()")

@@ -123,6 +123,9 @@ class Grader:
                 parts = marking.mark(figures, self._practice_first)
                 for runner in self._runners.values():
                     runner.end_child()
+            except UploadError as error:
+                self.close()
+                return refused_result(exercise, student, str(error), our_fault=False, draw=draw)
             except BaseException as error:
                 # A child may be left in any state, and the next submission must not meet it.
                 self.close()

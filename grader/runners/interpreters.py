@@ -178,6 +178,11 @@ class Octave:
         bodies = dict.fromkeys(self._SILENT.split(), "varargout = num2cell(zeros(1, nargout));")
         for names, message in self._REFUSED:
             bodies |= dict.fromkeys(names.split(), f"error('{message}');")
+        # `print` saves a figure. Used as in Python, it fails in a student's own Octave too.
+        bodies["print"] = (
+            r"if nargin == 1 && isempty(regexp(num2str(varargin{1}(:)'), '^-|\.[a-z]+$')) "
+            "error('print: no figure to print'); end"
+        )
         folder.mkdir()
         for name, body in bodies.items():
             (folder / f"{name}.m").write_text(
@@ -195,7 +200,7 @@ class Octave:
 
     def request(self, program: Program, calls: Sequence[Call]) -> bytes:
         assert isinstance(program, OctaveProgram)
-        staged = " ".join(program.files)
+        staged = " ".join(self.layout(program))
         values = [
             program.function,
             staged,

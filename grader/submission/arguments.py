@@ -9,6 +9,8 @@ from grader.rubric.schema import Accept
 from grader.rubric.wording import plain
 from grader.submission.definitions import Parameter
 
+_MAX_SPARE_PARAMETERS = 20
+
 
 @dataclass(frozen=True)
 class Binding:
@@ -24,35 +26,46 @@ class Binding:
         return tuple(self.inputs.values())
 
     def describe(self, part: Part) -> list[str]:
-        if self.order == tuple(sorted(self.order)):
-            return []
-        return [f"arguments in the order ({', '.join(part.inputs[i] for i in self.order)})"]
+        words = [f"gradient behind {self.flag}=True"] if self.flag else []
+        if self.order != tuple(sorted(self.order)):
+            order = ", ".join(part.inputs[index] for index in self.order)
+            words.insert(0, f"arguments in the order ({order})")
+        return words
 
 
 def bind(parameters: Sequence[Parameter] | None, part: Part, accept: Accept) -> Binding | None:
     """None where the function cannot take the part's inputs."""
     if parameters is None:
         return Binding({name: index for index, name in enumerate(part.inputs)})
+    if not len(part.inputs) <= len(parameters) <= len(part.inputs) + _MAX_SPARE_PARAMETERS:
+        return None
+    if tuple(each.name.rstrip("_") for each in parameters) == part.inputs:
+        return Binding({each.name: index for index, each in enumerate(parameters)})
     flag = None
     if "flag" in accept.gradient and any(output.gradient_of for output in part.outputs):
         extra = parameters[len(part.inputs) :]
         flag = next((each.name for each in extra if "grad" in each.name.lower()), None)
     usable = [each for each in parameters if each.name != flag]
-    taken = _by_name(usable, part, accept) if accept.argument_order == "by_name" else {}
-    unnamed = [index for index in range(len(part.inputs)) if index not in taken.values()]
-    free = sorted((each for each in usable if each.name not in taken), key=lambda p: p.optional)
+    named = _by_name(usable, part, accept) if accept.argument_order == "by_name" else {}
+    return _complete(named, usable, part, flag) or _complete({}, usable, part, flag)
+
+
+def _complete(
+    named: dict[str, int], parameters: Sequence[Parameter], part: Part, flag: str | None
+) -> Binding | None:
+    """The inputs that no name claims go to the remaining parameters, in order."""
+    unnamed = [index for index in range(len(part.inputs)) if index not in named.values()]
+    free = sorted((each for each in parameters if each.name not in named), key=lambda p: p.optional)
     if len(free) < len(unnamed) or not all(each.optional for each in free[len(unnamed) :]):
         return None
-    taken |= {each.name: index for each, index in zip(free, unnamed, strict=False)}
-    inputs = {each.name: taken[each.name] for each in usable if each.name in taken}
+    taken = named | {each.name: index for each, index in zip(free, unnamed, strict=False)}
+    inputs = {each.name: taken[each.name] for each in parameters if each.name in taken}
     unusual = list(inputs.values()) != sorted(inputs.values())
     return Binding(inputs, flag, guessed=unusual and len(unnamed) > 1)
 
 
 def _by_name(parameters: Sequence[Parameter], part: Part, accept: Accept) -> dict[str, int]:
     """The same name first, then another case style, then a synonym that fits one parameter."""
-    if tuple(each.name.rstrip("_") for each in parameters) == part.inputs:
-        return {each.name: index for index, each in enumerate(parameters)}
     taken: dict[str, int] = {}
     for rule in range(3):
         for index, name in enumerate(part.inputs):

@@ -1,7 +1,6 @@
-"""What both languages have in common: a function found in a file, and how files relate."""
+"""What both languages have in common: a function found in a file, and a part ready to run."""
 
-import posixpath
-import re
+import functools
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -9,11 +8,8 @@ from typing import Protocol
 from grader.program import Program, Reading
 from grader.rubric.model import Part
 from grader.rubric.schema import Language
-
-_DOWNLOAD_MARKS = re.compile(
-    r"^copy of |( ?\(\d+\)|-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| (- )?copy( \d+)?| \d+)+$",
-    re.IGNORECASE,
-)
+from grader.rubric.wording import plain
+from grader.submission.paths import stem
 
 
 @dataclass(frozen=True)
@@ -39,6 +35,11 @@ class Definition:
     secondary: bool = False
     """Octave itself would not find it under this name."""
 
+    @functools.cached_property
+    def dedicated(self) -> bool:
+        """Its file is named after it."""
+        return plain(stem(self.path)) == plain(self.name)
+
 
 @dataclass
 class Prepared:
@@ -62,6 +63,8 @@ class Sources(Protocol):
     language: Language
     names: Mapping[str, Collection[str]]
     """For each file, the functions that it seems to define. Known without parsing it."""
+    unread: list[str]
+    """For each file that is damaged, a sentence that says so."""
 
     def definitions(self, path: str, name: str) -> list[Definition]: ...
 
@@ -78,25 +81,10 @@ class Sources(Protocol):
         """The place to show for an error that a child reported, and the text of that line."""
 
 
-def stem(path: str) -> str:
-    """A file's name without its suffix, or the marks that browsers and LMSs add to copies."""
-    return _DOWNLOAD_MARKS.sub("", path.rpartition("/")[2].rpartition(".")[0])
-
-
-def is_renamed(path: str) -> bool:
-    return stem(path) != path.rpartition("/")[2].rpartition(".")[0]
-
-
-def folder(path: str) -> str:
-    return path.rpartition("/")[0]
-
-
-def distance(caller: str, path: str) -> int:
-    """How many steps lead from one file's folder to another's."""
-    here, there = (folder(each).split("/") if "/" in each else [] for each in (caller, path))
-    return len(here) + len(there) - 2 * len(posixpath.commonprefix([here, there]))
-
-
 def decode(content: bytes) -> str:
     """Other encodings survive, since only comments and strings hold their odd bytes."""
-    return content.decode("utf-8-sig", errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    return unix_lines(content.decode("utf-8-sig", errors="replace"))
+
+
+def unix_lines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text

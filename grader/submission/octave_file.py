@@ -4,11 +4,16 @@ import re
 from dataclasses import dataclass
 
 from grader.submission.definitions import Parameter, decode
+from grader.submission.effort import checkpoint
 
-DECLARED_NAME = re.compile(r"\bfunction\b[ \t]*(?:(?:\[[^\]]{0,500}\]|\w+)[\s.]*=[\s.]*)?(\w+)")
+_DECLARED_NAME = re.compile(
+    rb"function(?![\w(])[ \t]*+(?:(?:\[[^\]]{0,500}+\]|\w++)[\s.]*+=[\s.]*+)?(\w+)"
+)
+# Each branch starts with a literal, which lets the scan skip ahead.
 _NOT_CODE = re.compile(
-    r"""(?P<comment>^[ \t]*[%#]\{[ \t]*\n(?s:.*?)(?:^[ \t]*[%#]\}[ \t]*$|\Z)|[%#].*|\.\.\..*\n?)
-      | "(?:[^"\\\n]|\\.)*" | (?<![\w)\]}.'"])'(?:[^'\n]|'')*'""",
+    r"""\n[ \t]*+[%#]\{[ \t]*+(?=\n)(?s:.*?)(?:\n[ \t]*+[%#]\}[ \t]*+$|\Z)
+      | %.* | \#.* | \.\.\..*\n?
+      | "(?:[^"\\\n]|\\.)*+"? | '(?<![\w)\]}.'"]')(?:[^'\n]|'')*+' """,
     re.MULTILINE | re.VERBOSE,
 )
 _STRUCTURE = re.compile(
@@ -16,13 +21,22 @@ _STRUCTURE = re.compile(
 )
 _ENDINGS = re.compile(r"until|end(function|if|for|parfor|while|switch|_try_catch|_unwind_protect)?")
 _HEADER = re.compile(
-    r"function\s*(?:(?:\[(?P<many>[^\]]*)\]|(?P<one>\w+))\s*=)?\s*(?P<name>\w+)[ \t]*(?:\((?P<inputs>[^)]*)\))?"
+    r"""function \s*+ (?:(?:\[(?P<many>[^\]]*+)\] | (?P<one>\w++)) \s*+ =)?
+        \s*+ (?P<name>\w++) [ \t]*+ (?:\((?P<inputs>[^)]*+)\))?""",
+    re.VERBOSE,
 )
-_DROPPED_OPERATOR = re.compile(r"(?<![\w.])\d+\.?|(?P<old>\.[+-]|\*\*)")
+_DROPPED_OPERATOR = re.compile(r"(?<![\w.])\d+\.?|(\.[+-]=?|\*\*)")
 _WORD = re.compile(r"(?<![\w.])[A-Za-z_]\w*")
-_CALLED = re.compile(r"([A-Za-z_]\w*)\s*\(")
-_ASSIGNED = re.compile(r"(\w+)\s*(?:\([^()]*\))?\s*=")
-_COMPUTING = re.compile(r"[-*/\\^<>]|==|\.\d*[1-9]")
+_CALLED = re.compile(r"\b([A-Za-z_]\w*+)\s*+\(")
+_ASSIGNED = re.compile(r"\b(\w++)\s*+(?:\([^()]*+\))?\s*+=")
+_COMPUTING = re.compile(r"[-*/\\^<>]|==|\.0*+[1-9]")
+_LENIENT = re.compile(r"\b(?:nargin|exist)\b")
+
+
+def declared_names(content: bytes) -> set[str]:
+    """The functions that a file seems to define, without reading it closely."""
+    checkpoint()
+    return {name.decode() for name in _DECLARED_NAME.findall(content)}
 
 
 @dataclass(frozen=True)
@@ -37,25 +51,29 @@ class Function:
 
 class OctaveFile:
     def __init__(self, content: bytes) -> None:
-        self.original = decode(content)
-        self.text = self.original
-        self._code = _NOT_CODE.sub(_blank, self.text)
-        self.dropped_operators: list[str] = []
-        self._replace_dropped_operators()
-        self.is_script = not re.match(r"\s*function\b", self._code)
+        checkpoint()
+        self.original = self.text = decode(content)
+        self._code = _blanked(self.text)
+        self.dropped_operators: set[str] = set()
+        if any(operator in self._code for operator in (".+", ".-", "**")):
+            self._replace_dropped_operators()
+        self.is_script = not re.match(r"\s*+function\b", self._code)
         self.functions = self._find_functions()
+        self.positions: dict[str, list[int]] = {}
+        for index, function in enumerate(self.functions):
+            self.positions.setdefault(function.name, []).append(index)
 
     def _replace_dropped_operators(self) -> None:
         """`.+`, `.-` and `**` mean `+`, `-` and `^`, and newer versions reject them."""
-        if not any(operator in self._code for operator in (".+", ".-", "**")):
-            return
-        for match in reversed(list(_DROPPED_OPERATOR.finditer(self._code))):
-            if old := match["old"]:
-                self.dropped_operators.append(old)
+        pieces, done = [], 0
+        for match in _DROPPED_OPERATOR.finditer(self._code):
+            if old := match[1]:
+                self.dropped_operators.add(old)
                 # Spaces on both sides keep it a binary operator inside brackets too.
-                new = "^" if old == "**" else f" {old[1]} "
-                self.text = self.text[: match.start()] + new + self.text[match.end() :]
-        self._code = _NOT_CODE.sub(_blank, self.text)
+                pieces += [self.text[done : match.start()], "^" if old == "**" else f" {old[1:]} "]
+                done = match.end()
+        self.text = "".join([*pieces, self.text[done:]])
+        self._code = _blanked(self.text)
 
     def _find_functions(self) -> list[Function]:
         """A function runs to its `end`, or without one to the next function."""
@@ -79,19 +97,20 @@ class OctaveFile:
         return [self._function(start, end) for start, end in spans]
 
     def _function(self, start: int, end: int) -> Function:
-        header = _HEADER.match(self._code, start)
+        checkpoint()
+        header = _HEADER.match(self._code, start, end)
         if header is None:
             return Function("", None, None, start, end)
         inputs = [each.strip() for each in (header["inputs"] or "").split(",") if each.strip()]
         outputs = re.findall(r"\w+", header["many"] or header["one"] or "")
-        lenient = re.search(r"\b(nargin|exist)\b", self._code[start:end]) is not None
+        lenient = _LENIENT.search(self._code, start, end) is not None
         parameters = tuple(
             Parameter(
                 each.partition("=")[0].strip().replace("~", f"~{index}"), lenient or "=" in each
             )
             for index, each in enumerate(inputs)
         )
-        unreadable = header["inputs"] is None and self._code[header.end() :].startswith("(")
+        unreadable = header["inputs"] is None and self._code.startswith("(", header.end())
         return Function(
             header["name"],
             None if "varargin" in inputs or unreadable else parameters,
@@ -101,10 +120,14 @@ class OctaveFile:
         )
 
     def span(self, index: int | None) -> slice:
-        """A function of a script, or a sub-function, stands alone. Otherwise it is the file."""
-        if index is None or (index == 0 and not self.is_script):
+        """One function, or for None the whole file."""
+        if index is None:
             return slice(0, len(self.text))
         return slice(self.functions[index].start, self.functions[index].end)
+
+    def is_primary(self, index: int) -> bool:
+        """It is the one that Octave calls by the file's name."""
+        return index == 0 and not self.is_script
 
     def runnable(self, index: int | None) -> bytes:
         """The text to run, on the lines where the student wrote it."""
@@ -112,28 +135,25 @@ class OctaveFile:
         return ("\n" * self.text.count("\n", 0, span.start) + self.text[span] + "\n").encode()
 
     def words(self, index: int | None) -> set[str]:
-        """Every name that might be a function, even in a string, as `feval('f')` has it."""
-        span = self.span(index)
-        uncommented = _NOT_CODE.sub(lambda m: " " if m["comment"] else m[0], self.text[span])
-        inside = {each.name for each in self.functions if span.start <= each.start < span.stop}
-        return set(_WORD.findall(uncommented)) - inside
+        """Every name that might be a function elsewhere, even in a string as in `feval('f')`."""
+        text = self.text[self.span(index)]
+        uncommented = _NOT_CODE.sub(lambda m: m[0] if m[0][0] in "'\"" else " ", f"\n{text}")
+        inside = self.positions if index is None else [self.functions[index].name]
+        return set(_WORD.findall(uncommented)).difference(inside)
 
     def normal_code(self, index: int) -> str:
-        return "".join(self._code[self.span(index)].split())
+        return "".join(self._code[self.span(None if self.is_primary(index) else index)].split())
 
     def idle_calls(self, index: int) -> frozenset[str] | None:
         """Where the function computes nothing itself, the functions that it calls."""
-        code = self._code[self.span(index)]
+        code, function = self._code[self.span(index)], self.functions[index]
         if _COMPUTING.search(code):
             return None
-        function = self.functions[index]
-        own = {
-            function.name,
-            *_ASSIGNED.findall(code),
-            *(p.name for p in function.parameters or ()),
-        }
+        parameters = (each.name for each in function.parameters or ())
+        own = {function.name, *parameters, *_ASSIGNED.findall(code)}
         return frozenset(_CALLED.findall(code)) - own
 
 
-def _blank(match: re.Match[str]) -> str:
-    return " " * len(match[0])
+def _blanked(text: str) -> str:
+    """The text with spaces in place of its comments and strings."""
+    return _NOT_CODE.sub(lambda match: " " * len(match[0]), f"\n{text}")[1:]

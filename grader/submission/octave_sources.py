@@ -3,7 +3,8 @@
 import functools
 import re
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from grader.program import OctaveProgram, Program, Reading
@@ -11,13 +12,27 @@ from grader.rubric.model import Exercise, Part
 from grader.rubric.schema import Language
 from grader.rubric.wording import plain
 from grader.submission.arguments import bind
-from grader.submission.definitions import Definition, Prepared, decode, distance, is_renamed, stem
-from grader.submission.octave_file import DECLARED_NAME, OctaveFile
+from grader.submission.definitions import Definition, Prepared
+from grader.submission.effort import checkpoint
+from grader.submission.octave_file import OctaveFile, declared_names
+from grader.submission.paths import distance, is_renamed, stem
 
-Piece = tuple[str, int | None]
-"""A file, and a function in it; None for a whole script."""
+Place = tuple[str, int]
+"""A file, and the position of a function in it."""
 
 _MAX_FILES = 200
+_MAX_BYTES = 4 << 20
+_IDENTIFIER = re.compile(r"[A-Za-z]\w*", re.ASCII)
+
+
+@dataclass
+class _Gathered:
+    """The files that one function needs."""
+
+    files: dict[str, bytes] = field(default_factory=dict)
+    homes: dict[str, str | None] = field(default_factory=dict)
+    """For each name that the code holds, the student's file that defines it."""
+    students_words: set[str] = field(default_factory=set)
 
 
 @functools.lru_cache(maxsize=256)
@@ -32,14 +47,15 @@ class OctaveSources:
 
     def __init__(self, files: Mapping[str, bytes], exercise: Exercise) -> None:
         self._contents, self._exercise = files, exercise
+        self.unread: list[str] = []
         self._files: dict[str, OctaveFile] = {}
         self._origins: dict[tuple[str, bytes], str] = {}
         self.names: Mapping[str, Collection[str]] = {
-            path: {stem(path), *DECLARED_NAME.findall(decode(content))}
-            for path, content in files.items()
+            path: {stem(path), *declared_names(content)} for path, content in files.items()
         }
         self._holders: dict[str, list[tuple[str, str]]] = defaultdict(list)
         for path, names in self.names.items():
+            checkpoint()
             for name in sorted(names):
                 self._holders[name.lower()].append((path, name))
 
@@ -50,21 +66,18 @@ class OctaveSources:
 
     def definitions(self, path: str, name: str) -> list[Definition]:
         file = self._file(path)
-        found = []
-        for index, function in enumerate(file.functions):
-            primary = index == 0 and not file.is_script
-            if function.name == name or (primary and stem(path) == name):
-                code = functools.partial(file.normal_code, index)
-                secondary = not file.is_script and not (
-                    primary and plain(stem(path)) == plain(name)
-                )
-                calls = file.idle_calls(index)
-                found.append(
-                    Definition(
-                        "octave", path, name, index, function.parameters, calls, code, secondary
-                    )
-                )
-        return found
+        indices = set(file.positions.get(name, ()))
+        if file.functions and file.is_primary(0) and stem(path) == name:
+            indices.add(0)
+        return [self._definition(path, name, index) for index in sorted(indices)]
+
+    def _definition(self, path: str, name: str, index: int) -> Definition:
+        checkpoint()
+        file = self._file(path)
+        found = file.is_script or (file.is_primary(index) and plain(stem(path)) == plain(name))
+        parameters, calls = file.functions[index].parameters, file.idle_calls(index)
+        code = functools.partial(file.normal_code, index)
+        return Definition("octave", path, name, index, parameters, calls, code, not found)
 
     def locate(self, program: Program, file: str, line: int) -> tuple[str, str]:
         assert isinstance(program, OctaveProgram)
@@ -85,82 +98,122 @@ class OctaveSources:
         binding = bind(main.parameters, part, exercise.accept)
         assert binding is not None
         helpers = {name: name for name in exercise.helpers_of(part)}
-        helpers |= {chosen[name].name: name for name in list(helpers) if name in chosen}
-        ours = {path.stem: path for path in exercise.supplied if path.suffix == ".m"}
-        ours |= {
+        helpers |= {chosen[name].name: name for name in helpers if name in chosen}
+        ours = _octave_files(exercise.supplied, part.name) | {
             word: exercise.model_folder("octave") / f"{name}.m"
             for word, name in helpers.items()
             if name in models
         }
-        stand_ins = {path.stem: path for path in exercise.stand_ins if path.suffix == ".m"}
-        entry = main.name if re.fullmatch(r"[A-Za-z]\w*", main.name, re.ASCII) else part.name
-        for table in (ours, stand_ins):
-            table.pop(part.name, None)
+        entry = main.name if _IDENTIFIER.fullmatch(main.name) else part.name
+        stand_ins = _octave_files(exercise.stand_ins, part.name)
+        found = self._gather(entry, main, chosen, ours, stand_ins, helpers)
 
-        files: dict[str, bytes] = {}
         declared = self._file(main.path).functions[main.position].outputs
-        outputs = max(
-            1, min(len(part.outputs), len(part.outputs) if declared is None else declared)
+        outputs = len(part.outputs) if declared is None else min(declared, len(part.outputs))
+        mentioned = {word: name for word, name in helpers.items() if word in found.homes}
+        graded = {name: definition.path for name, definition in chosen.items()}
+        return Prepared(
+            OctaveProgram(found.files, entry, binding.order, max(1, outputs)),
+            [Reading()],
+            binding.describe(part),
+            list(self._operator_notes(found)),
+            mentions=set(mentioned.values()),
+            leans_on={
+                name
+                for word, name in mentioned.items()
+                if word not in ours and found.homes[word] in (None, graded.get(name))
+            },
+            forbidden=[name for name in part.spec.forbid if name in found.students_words],
         )
-        prepared = Prepared(
-            OctaveProgram(files, entry, binding.order, outputs), [Reading()], binding.describe(part)
-        )
-        waiting, seen, operators = [(entry, main.path)], {entry}, set[str]()
+
+    def _gather(
+        self,
+        entry: str,
+        main: Definition,
+        chosen: Mapping[str, Definition],
+        ours: Mapping[str, Path],
+        stand_ins: Mapping[str, Path],
+        helpers: Collection[str],
+    ) -> _Gathered:
+        """Follow the names from `main`. `ours` replace the student's files; stand-ins fill gaps."""
+        graded = {(definition.path, definition.position) for definition in chosen.values()}
+        found = _Gathered(homes={entry: None})
+        waiting = [(entry, main.path)]
         for word, caller in waiting:
-            piece: Piece | None = (main.path, main.position)
-            if word != entry:
-                piece = None if word in ours else self._helper(word, caller, chosen)
-            if word in helpers:
-                prepared.mentions.add(helpers[word])
-                graded = chosen.get(helpers[word])
-                if word not in ours and (piece is None or (graded and graded.path == piece[0])):
-                    prepared.leans_on.add(helpers[word])
-            if piece:
-                file = self._file(piece[0])
-                content, words = file.runnable(piece[1]), file.words(piece[1])
-                files[f"{word}.far" if distance(caller, piece[0]) else f"{word}.m"] = content
-                self._origins[word, content] = caller = piece[0]
-                operators.update(file.dropped_operators)
-                prepared.forbidden += [name for name in part.spec.forbid if name in words]
+            own = main if word == entry else None
+            if own is None and word not in ours and word.lower() in self._holders:
+                own = self._helper(word, caller, graded)
+            if own:
+                file, index = self._file(own.path), self._extent(own, graded)
+                # Octave would not find it there, so it must not hide one of Octave's functions.
+                hidden = own.secondary or own.name != word or distance(caller, own.path)
+                far = hidden and own.path != caller and (own.path, own.position) not in graded
+                suffix = "far" if far else "m"
+                content = found.files[f"{word}.{suffix}"] = file.runnable(index)
+                self._origins[word, content] = found.homes[word] = caller = own.path
+                words = file.words(index)
+                found.students_words |= words
             elif path := ours.get(word) or stand_ins.get(word):
-                files[f"{word}.m"], words = _our_file(path)
+                found.files[f"{word}.m"], words = _our_file(path)
                 words = words & {*ours, *stand_ins, *helpers}
             else:
                 continue
-            if len(files) < _MAX_FILES:
-                waiting += [(each, caller) for each in sorted(words - seen)]
-                seen |= words
-        prepared.notes = [
-            f"Newer versions of Octave reject `{old}`, so it was read as `{old[1].replace('*', '^')}`."
-            for old in sorted(operators)
-        ]
-        return prepared
+            if len(found.files) >= _MAX_FILES or sum(map(len, found.files.values())) > _MAX_BYTES:
+                break
+            new = sorted(words - found.homes.keys())
+            waiting += [(each, caller) for each in new]
+            found.homes |= dict.fromkeys(new)
+        return found
 
-    def _helper(self, word: str, caller: str, chosen: Mapping[str, Definition]) -> Piece | None:
+    def _extent(self, definition: Definition, graded: Collection[Place]) -> int | None:
+        """A function file runs whole, unless it holds other parts, whose faults are their own."""
+        file = self._file(definition.path)
+        if not file.functions:
+            return None
+        shared = any(path == definition.path and position for path, position in graded)
+        return None if file.is_primary(definition.position) and not shared else definition.position
+
+    def _helper(self, word: str, caller: str, graded: Collection[Place]) -> Definition | None:
         """The function that a name means: in the caller's file, then beside it, then nearest."""
-        graded = {(definition.path, definition.position) for definition in chosen.values()}
-        ranked = []
-        for path, name in self._holders.get(word.lower(), ()):
-            steps = distance(caller, path)
-            for each in self.definitions(path, name):
+        candidates = []
+        for path, name in self._holders[word.lower()]:
+            if stem(path) == word and not distance(caller, path) and not self._file(path).functions:
+                # A script, which runs among its caller's variables.
+                return Definition("octave", path, word, 0, None, None, str)
+            candidates += [
+                each
+                for each in self.definitions(path, name)
                 # A sub-function is private to its file, unless it is itself a graded part.
-                private = each.position and each.secondary and path != caller
-                piece = (path, each.position)
-                if not private or piece in graded:
-                    rank = (
-                        path != caller,
-                        steps > 0,
-                        piece not in graded,
-                        name != word,
-                        each.secondary,
-                        steps,
-                        is_renamed(path),
-                        -each.position,
-                    )
-                    ranked.append((rank, piece))
-            if not steps and stem(path) == word and not self._file(path).functions:
-                return path, None
-        return min(ranked)[1] if ranked else None
+                if not (each.position and each.secondary)
+                or path == caller
+                or (path, each.position) in graded
+            ]
+        return min(
+            candidates,
+            key=lambda each: (
+                each.path != caller,
+                distance(caller, each.path) > 0,
+                (each.path, each.position) not in graded,
+                each.name != word,
+                each.secondary,
+                distance(caller, each.path),
+                is_renamed(each.path),
+                -each.position,
+            ),
+            default=None,
+        )
+
+    def _operator_notes(self, found: _Gathered) -> Iterator[str]:
+        files = (self._file(path) for path in found.homes.values() if path)
+        for old in sorted({operator for file in files for operator in file.dropped_operators}):
+            new = old[1:].replace("*", "^")
+            yield f"Newer versions of Octave reject `{old}`, so it was read as `{new}`."
+
+
+@functools.lru_cache(maxsize=256)
+def _octave_files(paths: tuple[Path, ...], part_name: str) -> dict[str, Path]:
+    """Our files by function name. One is withheld from the part that it implements."""
+    return {path.stem: path for path in paths if path.suffix == ".m" and path.stem != part_name}
 
 
 def share_files(prepared: Collection[Prepared]) -> None:
@@ -168,14 +221,13 @@ def share_files(prepared: Collection[Prepared]) -> None:
     groups: list[dict[str, bytes]] = []
     for each in prepared:
         if isinstance(program := each.program, OctaveProgram):
-            for group in groups:
-                names = {name.partition(".")[0]: (name, content) for name, content in group.items()}
-                if all(
-                    names.get(item[0].partition(".")[0], item) == item
-                    for item in program.files.items()
-                ):
-                    break
-            else:
+            group = next((group for group in groups if _agree(group, program.files)), None)
+            if group is None:
                 groups.append(group := {})
             group.update(program.files)
-            each.program = OctaveProgram(group, program.function, program.order, program.outputs)
+            each.program = replace(program, files=group)
+
+
+def _agree(some: Mapping[str, bytes], others: Mapping[str, bytes]) -> bool:
+    by_function = {name.partition(".")[0]: (name, content) for name, content in some.items()}
+    return all(by_function.get(item[0].partition(".")[0], item) == item for item in others.items())

@@ -1,112 +1,107 @@
 """One Python file as statements that bind names, each compiled and inspected on demand."""
 
-import __future__
-
 import ast
+import bisect
 import functools
 import re
-import warnings
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from types import CodeType
+from dataclasses import dataclass
+from pathlib import Path
 
-from grader.submission.definitions import Definition, Parameter
+from grader.submission.definitions import Definition, Parameter, decode
+from grader.submission.effort import checkpoint
+from grader.submission.python_facts import DEFINITIONS, Facts, Import, called_name, inspect
 from grader.submission.python_text import Broken, parse
 
-Import = ast.Import | ast.ImportFrom
-DEFINED_NAME = re.compile(
-    r"^[ \t]*(?:def[ \t]+(\w+)|(\w+)[ \t]*=[^=]|from .* as (\w+))", re.MULTILINE
-)
-_DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
+OURS = ":"
+"""A path that starts with this is a supplied or model file, not the student's."""
+
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
-_COMPUTING = (ast.Mult, ast.Div, ast.MatMult, ast.Pow, ast.Sub, ast.Compare)
-
-
-@dataclass
-class Facts:
-    """What a statement refers to."""
-
-    now: set[str] = field(default_factory=set)
-    """Global names that it needs when it runs."""
-    later: set[str] = field(default_factory=set)
-    """Global names that its functions need when they are called."""
-    attributes: set[str] = field(default_factory=set)
-    imports: list[Import] = field(default_factory=list)
-    calls: set[str] = field(default_factory=set)
-    computes: bool = False
-    returns_pair: bool = False
-    code: CodeType | str = ""
-    """Or the error that compiling it gave."""
+_BROKEN_DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)(\([^()]*\))?", re.MULTILINE)
+_BROKEN_ASSIGNMENT = re.compile(r"(\w++)\s*=")
+_FUNCTION_MAKERS = ("vectorize", "frompyfunc", "partial")
 
 
 @dataclass(eq=False)
 class Statement:
     path: str
     node: ast.stmt | Broken
+    offset: int
     binds: tuple[str, ...]
     submodule: str | None = None
     """For `import a.b`: it is run only if the code mentions `b`."""
 
     @property
     def line(self) -> int:
-        return self.node.error_line if isinstance(self.node, Broken) else self.node.lineno
+        return self.node.lineno + self.offset
 
-    @property
+    @functools.cached_property
     def defines(self) -> bool:
-        broken_function = isinstance(self.node, Broken) and self.node.text.startswith(("def", "@"))
-        return broken_function or isinstance(self.node, _DEFINITIONS)
+        if isinstance(self.node, Broken):
+            return _BROKEN_DEFINITION.search(self.node.text) is not None
+        return isinstance(self.node, DEFINITIONS)
 
     @functools.cached_property
     def facts(self) -> Facts:
         if isinstance(self.node, Broken):
-            return Facts(code=self.node.message, computes=True)
-        try:
-            return _inspect(self.node, self.path)
-        except SyntaxError as error:
-            return Facts(code=f"SyntaxError: {error.msg}", computes=True)
-        except (ValueError, RecursionError, MemoryError):
-            return Facts(code="SyntaxError: the code is nested too deeply", computes=True)
+            return Facts(self.node.message)
+        return inspect(self.node, self.path, self.offset)
 
 
 class PythonFile:
     def __init__(self, path: str, cells: list[tuple[int, str]]) -> None:
-        self.path = path
-        self.lines: list[str] = []
-        self._cell_starts: list[tuple[int, int]] = []
+        """`cells` has a notebook's code by cell number, or a plain file as cell 0."""
+        self.path, self._cells = path, cells
+        self._starts = [0]
         self.statements: list[Statement] = []
-        for number, text in cells:
-            self._cell_starts.append((len(self.lines), number))
-            for node in parse(text, len(self.lines) + 1):
-                self.statements += _statements(path, node)
-            self.lines += text.split("\n")
+        for _, text in cells:
+            for node, offset in parse(text):
+                self.statements += _statements(path, node, self._starts[-1] + offset)
+            self._starts.append(self._starts[-1] + text.count("\n") + 1)
         self.bindings: dict[str, list[int]] = defaultdict(list)
         for index, statement in enumerate(self.statements):
             for name in statement.binds:
                 self.bindings[name].append(index)
+        self.submodules = [index for index, each in enumerate(self.statements) if each.submodule]
 
-    def place(self, line: int) -> str:
-        start, cell = max(each for each in self._cell_starts if each[0] < line)
-        return f"{self.path}, cell {cell}, line {line - start}" if cell else f"{self.path}:{line}"
+    def locate(self, line: int) -> tuple[str, str]:
+        """The place of a line as the student sees it, and its text."""
+        if not 0 < line <= self._starts[-1]:
+            return "", ""
+        index = bisect.bisect_left(self._starts, line) - 1
+        (cell, text), line = self._cells[index], line - self._starts[index]
+        place = f"{self.path}, cell {cell}, line {line}" if cell else f"{self.path}:{line}"
+        return place, text.split("\n")[line - 1].strip()
 
     def definitions(self, name: str) -> list[Definition]:
         """Each `def` of the name; without one, assignments and renaming imports that bind it."""
         indices = self.bindings.get(name, [])
         functions = [index for index in indices if self.statements[index].defines]
-        aliases = [index for index in indices if _may_be_function(self.statements[index].node)]
+        aliases = (index for index in indices if _may_be_function(self.statements[index].node))
         return [self._definition(name, index) for index in functions or aliases]
 
     def _definition(self, name: str, index: int) -> Definition:
-        statement = self.statements[index]
-        node, facts = statement.node, statement.facts
-        function = node.value if isinstance(node, ast.Assign) else node
-        parameters, calls = None, None
-        if isinstance(function, ast.FunctionDef | ast.Lambda):
-            parameters = _parameters(function.args)
-            calls = None if facts.computes else frozenset(facts.calls)
-        return Definition(
-            "python", self.path, name, index, parameters, calls, lambda: _normal(node)
-        )
+        checkpoint()
+        node, facts = self.statements[index].node, self.statements[index].facts
+        function = _function(node)
+        parameters = _parameters(function.args) if function else None
+        calls = facts.calls if function and not facts.computes else None
+        code = functools.partial(_normal, node)
+        return Definition("python", self.path, name, index, parameters, calls, code)
+
+
+@functools.lru_cache(maxsize=256)
+def our_file(path: str) -> PythonFile:
+    return PythonFile(path, [(0, decode(Path(path.removeprefix(OURS)).read_bytes()))])
+
+
+def _function(node: ast.stmt | Broken) -> ast.FunctionDef | ast.Lambda | None:
+    """The function that a statement defines. Of a broken one, only the header."""
+    if isinstance(node, Broken) and (header := _BROKEN_DEFINITION.search(node.text)):
+        node = parse(f"{header[0]}: pass")[0][0]
+    function = node.value if isinstance(node, ast.Assign) else node
+    return function if isinstance(function, ast.FunctionDef | ast.Lambda) else None
 
 
 def _normal(node: ast.stmt | Broken) -> str:
@@ -125,8 +120,7 @@ def _may_be_function(node: ast.stmt | Broken) -> bool:
     if not isinstance(node, ast.Assign):
         return False
     if isinstance(node.value, ast.Call):
-        maker = getattr(node.value.func, "attr", getattr(node.value.func, "id", ""))
-        return maker in ("vectorize", "frompyfunc", "partial")
+        return called_name(node.value) in _FUNCTION_MAKERS
     return isinstance(node.value, ast.Lambda | ast.Name | ast.Attribute)
 
 
@@ -142,38 +136,52 @@ def _parameters(arguments: ast.arguments) -> tuple[Parameter, ...] | None:
     )
 
 
-def _statements(path: str, node: ast.stmt | Broken) -> Iterator[Statement]:
+def _statements(path: str, node: ast.stmt | Broken, offset: int) -> Iterator[Statement]:
     """One statement for each import, definition or assignment. The rest binds nothing."""
-    if isinstance(node, Broken):
-        named = re.search(r"^(?:def|class)\s+(\w+)", node.text, re.MULTILINE) or re.match(
-            r"(\w+)\s*=", node.text
-        )
-        yield Statement(path, node, (named[1],) if named else ())
-    elif isinstance(node, ast.ImportFrom):
-        for alias in node.names if node.module != "__future__" else ():
-            single = ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
-            yield Statement(path, single, (alias.asname or alias.name,))
-    elif isinstance(node, ast.Import):
-        for alias in node.names:
-            top, _, rest = alias.name.partition(".")
-            whole = ast.copy_location(ast.Import([alias]), node)
-            if rest and not alias.asname:
-                package = ast.Import([ast.copy_location(ast.alias(top), node)])
-                yield Statement(path, ast.copy_location(package, node), (top,))
-                yield Statement(path, whole, (), submodule=rest.partition(".")[0])
-            else:
-                yield Statement(path, whole, (alias.asname or top,))
-    elif isinstance(node, ast.If | ast.Try) and _only_binds(node) and not _is_main_guard(node):
-        inner = (each for child in _children(node) for each in _statements(path, child))
-        yield Statement(path, node, tuple({name: 0 for each in inner for name in each.binds}))
+    if isinstance(node, Import):
+        for single, binds, submodule in _imports(node):
+            yield Statement(path, ast.copy_location(single, node), offset, binds, submodule)
+    elif isinstance(node, ast.If | ast.Try) and _is_fallback(node):
+        inner = (each for child in _children(node) for each in _statements(path, child, offset))
+        yield Statement(path, node, offset, tuple({n: 0 for each in inner for n in each.binds}))
     elif isinstance(node, ast.If | ast.Try | ast.With):
         for child in node.body:
-            yield from _statements(path, child)
-    elif isinstance(node, _ASSIGNMENTS) and node.value is not None:
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        yield Statement(path, node, tuple(name for each in targets for name in _assigned(each)))
+            yield from _statements(path, child, offset)
     else:
-        yield Statement(path, node, (node.name,) if isinstance(node, _DEFINITIONS) else ())
+        yield Statement(path, node, offset, _bound_names(node))
+
+
+def _imports(node: Import) -> Iterator[tuple[Import, tuple[str, ...], str | None]]:
+    """An import for each name, so that one that fails or goes unused costs nothing."""
+    for alias in node.names:
+        top, _, rest = alias.name.partition(".")
+        if isinstance(node, ast.ImportFrom):
+            if node.module != "__future__":
+                yield ast.ImportFrom(node.module, [alias], node.level), (alias.asname or top,), None
+        elif rest and not alias.asname:
+            yield ast.Import([ast.copy_location(ast.alias(top), node)]), (top,), None
+            yield ast.Import([alias]), (), rest.partition(".")[0]
+        else:
+            yield ast.Import([alias]), (alias.asname or top,), None
+
+
+def _bound_names(node: ast.stmt | Broken) -> tuple[str, ...]:
+    if isinstance(node, Broken):
+        named = _BROKEN_DEFINITION.search(node.text) or _BROKEN_ASSIGNMENT.match(node.text)
+        return (named[1],) if named else ()
+    if isinstance(node, _ASSIGNMENTS) and node.value is not None:
+        return _assigned(node.targets if isinstance(node, ast.Assign) else [node.target])
+    return (node.name,) if isinstance(node, DEFINITIONS) else ()
+
+
+def _assigned(targets: list[ast.expr]) -> tuple[str, ...]:
+    inner = list(targets)
+    for each in inner:
+        if isinstance(each, ast.Tuple | ast.List):
+            inner += each.elts
+        elif isinstance(each, ast.Subscript | ast.Attribute | ast.Starred):
+            inner.append(each.value)
+    return tuple(each.id for each in inner if isinstance(each, ast.Name))
 
 
 def _children(node: ast.If | ast.Try) -> list[ast.stmt]:
@@ -181,95 +189,14 @@ def _children(node: ast.If | ast.Try) -> list[ast.stmt]:
     return [*node.body, *node.orelse, *handlers]
 
 
-def _only_binds(node: ast.If | ast.Try) -> bool:
-    """A choice between ways to define something, such as an import with a fallback."""
-    kinds = (ast.Import, ast.ImportFrom, ast.Pass, ast.Expr, *_DEFINITIONS, *_ASSIGNMENTS)
-    main = all(isinstance(each, kinds) and not isinstance(each, ast.Expr) for each in node.body)
+def _is_fallback(node: ast.If | ast.Try) -> bool:
+    """A choice between ways to bind a name, such as an import with a second choice."""
+    binding = (ast.Import, ast.ImportFrom, ast.Pass, *_ASSIGNMENTS)
     others = _children(node)[len(node.body) :]
-    defines = any(isinstance(each, _DEFINITIONS) for each in node.body)
-    return main and bool(others) and not defines and all(isinstance(each, kinds) for each in others)
-
-
-def _is_main_guard(node: ast.If | ast.Try) -> bool:
-    left = getattr(getattr(node, "test", None), "left", None)
-    return isinstance(left, ast.Name) and left.id == "__name__"
-
-
-def _assigned(target: ast.expr) -> Iterator[str]:
-    if isinstance(target, ast.Name):
-        yield target.id
-    elif isinstance(target, ast.Tuple | ast.List):
-        for each in target.elts:
-            yield from _assigned(each)
-    elif isinstance(target, ast.Subscript | ast.Attribute | ast.Starred):
-        yield from _assigned(target.value)
-
-
-def _inspect(node: ast.stmt, path: str) -> Facts:
-    facts, names = Facts(), set[str]()
-    for each in _walk(node):
-        if isinstance(each, ast.Name):
-            names.add(each.id)
-        elif isinstance(each, ast.Attribute):
-            facts.attributes.add(each.attr)
-        elif isinstance(each, ast.Call):
-            facts.calls.add(getattr(each.func, "attr", None) or getattr(each.func, "id", "?"))
-        elif isinstance(each, _COMPUTING) or (
-            isinstance(each, ast.Constant) and isinstance(each.value, float) and each.value
-        ):
-            facts.computes = True
-        elif isinstance(each, ast.Return):
-            facts.returns_pair |= isinstance(each.value, ast.Tuple | ast.List)
-        elif isinstance(each, ast.Import | ast.ImportFrom):
-            facts.imports.append(each)
-    if isinstance(node, _DEFINITIONS) and facts.imports:
-        _UnusedImports(names).visit(node)
-    with warnings.catch_warnings(action="ignore"):
-        # Annotations stay unevaluated, so that the imports they name are never needed.
-        flags = __future__.annotations.compiler_flag
-        facts.code = compile(ast.Module([node], []), path, "exec", flags, dont_inherit=True)
-    facts.now = names & set(facts.code.co_names)
-    if isinstance(node, _DEFINITIONS):
-        facts.now.discard(node.name)
-    elif isinstance(node, ast.Assign):
-        read = {
-            each.id
-            for each in ast.walk(node)
-            if isinstance(each, ast.Name) and isinstance(each.ctx, ast.Load)
-        }
-        facts.now &= read
-    facts.later = names & _inner_globals(facts.code)
-    return facts
-
-
-def _walk(root: ast.AST) -> list[ast.AST]:
-    """As `ast.walk`, in a third of the time."""
-    nodes = [root]
-    for node in nodes:
-        for value in node.__dict__.values():
-            if isinstance(value, ast.AST):
-                nodes.append(value)
-            elif type(value) is list:
-                nodes += [each for each in value if isinstance(each, ast.AST)]
-    return nodes
-
-
-def _inner_globals(code: CodeType) -> set[str]:
-    found = set[str]()
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            own = {*inner.co_varnames, *inner.co_cellvars, *inner.co_freevars}
-            found |= set(inner.co_names) - own | _inner_globals(inner)
-    return found
-
-
-class _UnusedImports(ast.NodeTransformer):
-    def __init__(self, used: set[str]) -> None:
-        self._used = used
-
-    def visit_Import(self, node: Import) -> ast.stmt:
-        node.names = [a for a in node.names if (a.asname or a.name.partition(".")[0]) in self._used]
-        return node if node.names else ast.copy_location(ast.Pass(), node)
-
-    def visit_ImportFrom(self, node: ast.ImportFrom) -> ast.stmt:
-        return self.visit_Import(node)
+    tested = getattr(getattr(node, "test", None), "left", None)
+    return (
+        bool(others)
+        and getattr(tested, "id", None) != "__name__"
+        and all(isinstance(each, binding) for each in node.body)
+        and all(isinstance(each, (*binding, *DEFINITIONS, ast.Expr)) for each in others)
+    )

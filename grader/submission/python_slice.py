@@ -4,11 +4,15 @@ import ast
 import builtins
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from types import CodeType
 from typing import Protocol
 
 from grader.program import Module
-from grader.submission.python_file import Facts, Import, PythonFile, Statement
+from grader.submission.effort import checkpoint
+from grader.submission.python_facts import Import
+from grader.submission.python_file import OURS, PythonFile, Statement
+from grader.submission.python_text import Broken
 
 # A star import from one of these replaces built-in names such as `sum` and `round`.
 _SHADOWING = ("numpy", "pylab", "scipy", "math")
@@ -22,6 +26,9 @@ class Replacement:
     name: str
     parameters: dict[str, int] | None = None
     output: int | None = None
+
+    def code(self, name: str) -> CodeType:
+        return compile(f"{name} = __model__{astuple(self)!r}", OURS, "exec")
 
 
 class Project(Protocol):
@@ -42,8 +49,8 @@ class Slice:
         self._called_at: dict[str, int] = {}
         self._asked: set[tuple[str, str, int | None, frozenset[str]]] = set()
         self._waiting: list[tuple[str, str, int | None, frozenset[str]]] = []
-        self.reached: set[tuple[str, str, int | None]] = set()
-        """The file, name and statement of each definition used; None for a name left unbound."""
+        self.reached: set[tuple[str, str]] = set()
+        """The file and name of each definition that is used, or that is needed and lacking."""
 
     def add_function(self, file: PythonFile, name: str, index: int) -> None:
         self._called_at.setdefault(file.path, _first_use(file, name, index))
@@ -55,7 +62,7 @@ class Slice:
             self._satisfy(*self._waiting.pop())
 
     def students_statements(self) -> list[Statement]:
-        own = (chosen for path, chosen in self._statements.items() if not path.startswith(":"))
+        own = (chosen for path, chosen in self._statements.items() if not path.startswith(OURS))
         return [statement for chosen in own for statement in chosen.values()]
 
     def modules(self) -> dict[str, Module]:
@@ -63,18 +70,7 @@ class Slice:
         for path in {**self._statements, **self._replaced}:
             ordered = (each for _, each in sorted(self._statements[path].items()))
             statements = [(each.facts.code, each.binds, each.line) for each in ordered]
-            ours = [
-                (
-                    compile(
-                        f"{name} = __model__{(by.path, by.name, by.parameters, by.output)!r}",
-                        ":",
-                        "exec",
-                    ),
-                    (name,),
-                    0,
-                )
-                for name, by in self._replaced[path].items()
-            ]
+            ours = [(by.code(name), (name,), 0) for name, by in self._replaced[path].items()]
             modules[path] = ([*ours, *statements], self._links[path])
         return modules
 
@@ -85,6 +81,7 @@ class Slice:
 
     def _satisfy(self, path: str, name: str, at: int | None, attributes: frozenset[str]) -> None:
         """Include what binds `name` as of statement `at`, or as of the call if that is None."""
+        checkpoint()
         file = self._project.file(path)
         if file is None:
             return
@@ -95,14 +92,15 @@ class Slice:
         if index is None and from_star:
             return
         if index is None or not self._imports_local(file, index):
-            self.reached.add((path, name, index))
+            self.reached.add((path, name))
             if by := self._replacement(path, name):
                 self._replaced[path][name] = by
                 self._need(by.path, by.name, None, frozenset())
                 return
         if index is not None:
             self._include(file, index, attributes)
-            for other, statement in enumerate(file.statements):
+            for other in file.submodules:
+                statement = file.statements[other]
                 if statement.submodule in attributes and _package_of(statement) == name:
                     self._include(file, other, attributes)
 
@@ -111,7 +109,7 @@ class Slice:
         if isinstance(node, ast.Import):
             return True
         return isinstance(node, ast.ImportFrom) and bool(
-            self._project.resolve(file.path, _key(node))
+            self._project.resolve(file.path, module_key(node))
         )
 
     def _add_stars(
@@ -120,17 +118,18 @@ class Slice:
         """Include the star imports that may bind a name. True if a local one surely does."""
         found = False
         for index in file.bindings.get("*", ()):
+            checkpoint()
             node = file.statements[index].node
             if not isinstance(node, ast.ImportFrom) or (bound_at is not None and index < bound_at):
                 continue
-            target = self._project.resolve(file.path, _key(node))
+            target = self._project.resolve(file.path, module_key(node))
             other = self._project.file(target) if target else None
             if other and (name in other.bindings or "*" in other.bindings):
                 self._need(other.path, name, None, attributes)
                 found |= name in other.bindings
             elif other or (
                 (bound_at is not None or hasattr(builtins, name))
-                and not _key(node).startswith(_SHADOWING)
+                and not module_key(node).startswith(_SHADOWING)
             ):
                 continue
             self._include(file, index, attributes)
@@ -138,9 +137,8 @@ class Slice:
 
     def _include(self, file: PythonFile, index: int, attributes: frozenset[str]) -> None:
         statement = file.statements[index]
-        facts: Facts = statement.facts
+        facts, own = statement.facts, statement.facts.attributes
         self._statements[file.path][index] = statement
-        own = frozenset(facts.attributes)
         for node in facts.imports:
             self._link(file.path, node, attributes | own)
         for name in sorted(facts.now):
@@ -149,35 +147,40 @@ class Slice:
             self._need(file.path, name, None, own)
 
     def _link(self, path: str, node: Import, attributes: frozenset[str]) -> None:
-        def link(key: str, names: frozenset[str]) -> bool:
-            target = self._project.resolve(path, key)
-            if target:
-                self._links[path][key] = target
-                for name in sorted(names):
-                    file = self._project.file(target)
-                    if file and (
-                        name in file.bindings
-                        or "*" in file.bindings
-                        or self._replacement(target, name)
-                    ):
-                        self._need(target, name, None, attributes)
-            return bool(target)
-
         for alias in node.names:
-            if isinstance(node, ast.Import):
+            if isinstance(node, ast.ImportFrom):
+                self._link_member(path, node, alias.name, attributes)
+            elif self._link_module(path, alias.name, attributes, attributes):
                 steps = alias.name.split(".")
-                if link(alias.name, attributes):
-                    for count in range(1, len(steps)):
-                        self._links[path].setdefault(
-                            ".".join(steps[:count]), f"{steps[count - 1]}/"
-                        )
-            elif link(key := _key(node), frozenset([alias.name]) - {"*"}):
-                package = self._project.file(self._links[path][key])
-                if package is None or alias.name not in package.bindings:
-                    link(f"{key}.{alias.name}" if node.module else key + alias.name, attributes)
+                for count, step in enumerate(steps[:-1], 1):
+                    self._links[path].setdefault(".".join(steps[:count]), f"{step}/")
+
+    def _link_member(
+        self, path: str, node: ast.ImportFrom, name: str, attributes: frozenset[str]
+    ) -> None:
+        """`from a import b` names either something in a file or a file in a package."""
+        key = module_key(node)
+        if target := self._link_module(path, key, frozenset([name]) - {"*"}, attributes):
+            package = self._project.file(target)
+            if package is None or name not in package.bindings:
+                inner = f"{key}.{name}" if node.module else key + name
+                self._link_module(path, inner, attributes, attributes)
+
+    def _link_module(
+        self, path: str, key: str, names: frozenset[str], attributes: frozenset[str]
+    ) -> str | None:
+        checkpoint()
+        target = self._project.resolve(path, key)
+        if target:
+            self._links[path][key] = target
+        if target and (file := self._project.file(target)):
+            for name in sorted(names):
+                if name in file.bindings or "*" in file.bindings or self._replacement(target, name):
+                    self._need(target, name, None, attributes)
+        return target
 
 
-def _key(node: ast.ImportFrom) -> str:
+def module_key(node: ast.ImportFrom) -> str:
     return "." * node.level + (node.module or "")
 
 
@@ -195,6 +198,8 @@ def _bindings(file: PythonFile, name: str) -> list[int]:
 
 
 def _overwrites(statement: Statement, name: str) -> bool:
+    if isinstance(statement.node, Broken):
+        return not statement.defines
     if not isinstance(statement.node, ast.Assign | ast.AugAssign | ast.AnnAssign):
         return False
     value = statement.node.value

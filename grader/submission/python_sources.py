@@ -1,33 +1,32 @@
-"""The Python files of an upload: what they define, what their imports mean, how to call them."""
+"""The Python files of an upload: what they define, and the ways to call a part."""
 
 import ast
-import difflib
 import functools
 import itertools
 import re
-import sys
-from collections import defaultdict
-from collections.abc import Collection, Mapping
-from pathlib import Path
+from collections.abc import Collection, Iterator, Mapping
 
 from grader.program import Entry, Program, PythonProgram, Reading
 from grader.rubric.model import Exercise, Part
 from grader.rubric.schema import GradientForm, Language
 from grader.rubric.wording import plain
 from grader.submission.arguments import Binding, bind
-from grader.submission.definitions import Definition, Prepared, distance, folder, is_renamed, stem
-from grader.submission.python_file import DEFINED_NAME, PythonFile, Statement
-from grader.submission.python_slice import Replacement, Slice
-from grader.submission.python_text import cells
+from grader.submission.definitions import Definition, Prepared
+from grader.submission.effort import checkpoint
+from grader.submission.names import GRADIENT_NAME, likeness
+from grader.submission.paths import folder
+from grader.submission.python_file import OURS, PythonFile, Statement
+from grader.submission.python_imports import Imports, Library
+from grader.submission.python_slice import Replacement, Slice, module_key
 
-_INSTALLED = frozenset({"numpy", "scipy", "pandas", "sklearn", "matplotlib"})
-_GRADIENT_NAME = re.compile(r"grad|jac|deriv", re.IGNORECASE)
+# It starts with a literal because that is scanned for many times faster than `^`.
+_DEFINED_NAME = re.compile(r"\n(?:[ \t]*+def[ \t]++(\w+)|(\w++)[ \t]*+=[^=\n]|from .* as (\w+))")
+_MAKES_MATRIX = re.compile(r"^[^#\n]*?[.=] ?(?:asmatrix|matrix|mat)\(", re.MULTILINE)
+_MATRIX_CALL = re.compile(r"mat(?:rix)?\(")
 _MAX_VARIED_VECTORS = 3
 
-
-@functools.lru_cache(maxsize=256)
-def _our_file(path: str) -> PythonFile:
-    return PythonFile(path, cells(path, Path(path[1:]).read_bytes()))
+Layout = tuple[frozenset[int], bool]
+"""Which vectors are columns, and whether arrays are matrices."""
 
 
 class PythonSources:
@@ -37,33 +36,29 @@ class PythonSources:
         self, files: Mapping[str, bytes], exercise: Exercise, taken: Collection[str]
     ) -> None:
         """`taken` holds the plain names of the whole course's parts."""
-        self.exercise, self._taken = exercise, taken
-        self._cells = {path: cells(path, content) for path, content in files.items()}
-        self._files: dict[str, PythonFile] = {}
+        self._exercise, self._taken, self._library = exercise, taken, Library(files)
+        self.unread = [
+            f"{path} is damaged and cannot be read as a notebook. Save it again from Jupyter."
+            for path in self._library.damaged
+        ]
         self.names: Mapping[str, Collection[str]] = {
-            path: {"".join(groups) for _, text in texts for groups in DEFINED_NAME.findall(text)}
-            for path, texts in self._cells.items()
+            path: {name for _, text in cells for name in _defined_names(text)}
+            for path, cells in self._library.cells.items()
         }
-        self.modules: dict[str, list[str]] = defaultdict(list)
-        for path in files:
-            self.modules[plain(stem(path))].append(path)
 
-    def file(self, path: str) -> PythonFile | None:
-        if path.startswith(":"):
-            return _our_file(path)
-        if path in self._cells and path not in self._files:
-            self._files[path] = PythonFile(path, self._cells[path])
-        return self._files.get(path)
+    def _file(self, path: str) -> PythonFile:
+        file = self._library.file(path)
+        assert file is not None
+        return file
 
     def definitions(self, path: str, name: str) -> list[Definition]:
-        file = self.file(path)
-        return file.definitions(name) if file else []
+        return self._file(path).definitions(name)
 
     def locate(self, program: Program, file: str, line: int) -> tuple[str, str]:
-        source = self._files.get(file)
-        if source is None or not 0 < line <= len(source.lines):
-            return "", ""
-        return source.place(line), source.lines[line - 1].strip()
+        assert isinstance(program, PythonProgram)
+        # The child names the file, so it could name any.
+        own = file in program.modules and file in self._library.cells
+        return self._file(file).locate(line) if own else ("", "")
 
     def prepare(
         self,
@@ -72,46 +67,50 @@ class PythonSources:
         shapes: tuple[int, ...],
         models: Collection[str] = (),
     ) -> Prepared:
-        main, accept = chosen[part.name], self.exercise.accept
-        binding = bind(main.parameters, part, accept)
-        assert binding is not None
-        imports = _Imports(self, part, chosen, models)
+        main, exercise = chosen[part.name], self._exercise
+        replaced = dict(each for name in models for each in self._models(name, chosen.get(name)))
+        graded = {definition.path for definition in chosen.values()}
+        imports = Imports(self._library, exercise, part, graded, replaced)
         code = Slice(imports, imports.replacement)
-        entries: dict[GradientForm, tuple[Entry, ...]] = {}
-        conventions = binding.describe(part)
-        entry = self._entry(code, main, binding)
-        if binding.flag:
-            entries["flag"] = (entry,)
-            conventions.append(f"gradient behind {binding.flag}=True")
-        else:
-            if second := self.second_function(part, main):
-                entries["second_function"] = (entry, self._entry(code, *second))
-            if "together" in accept.gradient or not entries:
-                entries["together"] = (entry,)
-        helpers = imports.helpers_by_name
+        binding = self._bind(main, part)
+        entries = self._entries(code, part, main, binding)
+        layouts = _layouts(exercise.accept.vectors, shapes, self._uses_matrices(main))
+        helpers = {plain(name): name for name in exercise.helpers_of(part)}
+        helpers |= {plain(chosen[name].name): name for name in helpers.values() if name in chosen}
         reached = [
-            (helpers[plain(name)], path, at)
-            for path, name, at in code.reached
-            if plain(name) in helpers and not path.startswith(":")
+            (helpers[plain(name)], path)
+            for path, name in code.reached
+            if plain(name) in helpers and not path.startswith(OURS)
         ]
-        statements = code.students_statements()
-        text = "\n".join(text for _, text in self._cells[main.path])
         return Prepared(
             PythonProgram(code.modules(), entries, len(part.outputs)),
-            [
-                Reading(form, columns, matrix)
-                for form in entries
-                for columns, matrix in _layouts(accept.vectors, shapes, text)
-            ],
-            conventions,
-            mentions={helper for helper, _, _ in reached},
-            leans_on={h for h, path, _ in reached if h not in chosen or chosen[h].path == path},
-            forbidden=[name for name in part.spec.forbid if _uses(statements, name)],
+            [Reading(form, *layout) for form in entries for layout in layouts],
+            binding.describe(part),
+            mentions={helper for helper, _ in reached},
+            leans_on={h for h, path in reached if h not in chosen or chosen[h].path == path},
+            forbidden=[n for n in part.spec.forbid if _uses(code.students_statements(), n)],
         )
 
+    def _bind(self, definition: Definition, part: Part) -> Binding:
+        binding = bind(definition.parameters, part, self._exercise.accept)
+        assert binding is not None
+        return binding
+
+    def _entries(
+        self, code: Slice, part: Part, main: Definition, binding: Binding
+    ) -> dict[GradientForm, tuple[Entry, ...]]:
+        entry = self._entry(code, main, binding)
+        if binding.flag:
+            return {"flag": (entry,)}
+        entries: dict[GradientForm, tuple[Entry, ...]] = {}
+        if second := self._second_function(part, main):
+            entries["second_function"] = entry, self._entry(code, second, self._bind(second, part))
+        if "together" in self._exercise.accept.gradient or not entries:
+            entries["together"] = (entry,)
+        return entries
+
     def _entry(self, code: Slice, definition: Definition, binding: Binding) -> Entry:
-        file = self._files[definition.path]
-        code.add_function(file, definition.name, definition.position)
+        code.add_function(self._file(definition.path), definition.name, definition.position)
         by_position = len(binding.inputs)
         if definition.parameters is not None:
             leading = itertools.takewhile(
@@ -120,175 +119,105 @@ class PythonSources:
             )
             by_position = len(list(leading))
         keywords = dict(list(binding.inputs.items())[by_position:])
-        return file.path, definition.name, binding.order[:by_position], keywords, binding.flag
+        return definition.path, definition.name, binding.order[:by_position], keywords, binding.flag
 
-    def second_function(self, part: Part, main: Definition) -> tuple[Definition, Binding] | None:
+    def _second_function(self, part: Part, main: Definition) -> Definition | None:
         """The function that gives the gradient, where the first gives only the cost."""
-        accept = self.exercise.accept
+        accept = self._exercise.accept
         has_gradient = len(part.outputs) == 2 and part.outputs[1].gradient_of
-        returns_pair = self._files[main.path].statements[main.position].facts.returns_pair
+        returns_pair = self._file(main.path).statements[main.position].facts.returns_pair
         if not has_gradient or returns_pair or "second_function" not in accept.gradient:
             return None
-        fitting = [
-            (definition, binding)
+        folders = {folder(main.path), *self._folders_called(main)}
+        fitting = (
+            definition
             for path, names in self.names.items()
-            if folder(path) == folder(main.path)
+            if folder(path) in folders
             for name in sorted(names)
-            if _GRADIENT_NAME.search(name) and name != main.name
+            if GRADIENT_NAME.search(name[:100]) and name != main.name
             if path == main.path or plain(name) not in self._taken
             for definition in self.definitions(path, name)
-            if definition.parameters and (binding := bind(definition.parameters, part, accept))
-        ]
-
-        def unlikeliness(candidate: tuple[Definition, Binding]) -> tuple[object, ...]:
-            each = candidate[0]
-            gap = each.position - main.position if each.path == main.path else 0
-            likeness = difflib.SequenceMatcher(None, plain(each.name), plain(main.name)).ratio()
-            spare = len(each.parameters or ()) - len(part.inputs)
-            return (
-                each.path != main.path,
-                spare,
-                "desc" in each.name.lower(),
-                gap < 0,
-                abs(gap),
-                -likeness,
-            )
-
-        return min(fitting, key=unlikeliness, default=None)
-
-
-class _Imports:
-    """What imports and helper names stand for while one part is run."""
-
-    def __init__(
-        self,
-        sources: PythonSources,
-        part: Part,
-        chosen: Mapping[str, Definition],
-        models: Collection[str],
-    ) -> None:
-        self._sources, self._chosen = sources, chosen
-        self.file = sources.file
-        exercise = sources.exercise
-        helpers = exercise.helpers_of(part)
-        self.helpers_by_name = {plain(name): name for name in helpers}
-        self.helpers_by_name |= {
-            plain(chosen[name].name): name for name in helpers if name in chosen
-        }
-
-        def ours(paths: Collection[Path]) -> list[str]:
-            python = [f":{path}" for path in paths if path.suffix == ".py"]
-            # A supplied file is withheld from the part that it implements.
-            return [p for p in python if plain(part.name) not in map(plain, _our_file(p).bindings)]
-
-        self._supplied, self._stand_ins = ours(exercise.supplied), ours(exercise.stand_ins)
-        self._model_files = {
-            name: f":{exercise.model_folder('python') / name}.py" for name in helpers if models
-        }
-        self._models: dict[str, Replacement] = {}
-        for name in models:
-            self._add_model(exercise.parts[name])
-
-    def _add_model(self, helper: Part) -> None:
-        path, own = self._model_files[helper.name], self._chosen.get(helper.name)
-        self._models[plain(helper.name)] = Replacement(path, helper.name)
-        if own is None or own.language != "python" or own.parameters is None:
-            return
-        binding = bind(own.parameters, helper, self._sources.exercise.accept)
-        assert binding is not None
-        second = self._sources.second_function(helper, own)
-        output = 0 if second else None
-        self._models[plain(own.name)] = Replacement(path, helper.name, binding.inputs, output)
-        if second:
-            self._models[plain(second[0].name)] = Replacement(
-                path, helper.name, second[1].inputs, 1
-            )
-
-    def replacement(self, path: str, name: str) -> Replacement | None:
-        if path.startswith(":"):
-            return None
-        for supplied in self._supplied:
-            if stem(supplied) == stem(path) and _our_file(supplied).definitions(name):
-                return Replacement(supplied, name)
-        return self._models.get(plain(name))
-
-    def resolve(self, importer: str, module: str) -> str | None:
-        steps = module.lstrip(".").split(".")
-        if steps[0] in _INSTALLED and module[0] != ".":
-            return None
-        if importer.startswith(":"):
-            ours = (*self._model_files.values(), *self._supplied)
-            return next((path for path in ours if Path(path).stem == module), None)
-        own = self._own_module(
-            importer,
-            steps,
-            standard=module in sys.stdlib_module_names or steps[0] in sys.stdlib_module_names,
+            if definition.parameters and bind(definition.parameters, part, accept)
         )
-        if own:
-            return own
-        for path in (*self._supplied, *self._stand_ins):
-            # `reference/optimize.py` answers to `optimize`, `reference` and `reference.optimize`.
-            if steps[-1] == Path(path).stem or module == Path(path).parent.name:
-                return path
-        return self._own_package(importer, steps[-1])
+        return min(fitting, key=functools.partial(_remoteness, main), default=None)
 
-    def _own_module(self, importer: str, steps: list[str], standard: bool) -> str | None:
-        """The nearest file of that name, preferring the named packages and the graded copies."""
-        graded = {definition.path for definition in self._chosen.values()}
-        packages = "/".join(steps[:-1])
-        files = [
+    def _folders_called(self, main: Definition) -> Iterator[str]:
+        """A cost that wraps one from another folder has its gradient there too."""
+        file = self._file(main.path)
+        for name in file.statements[main.position].facts.later:
+            for index in file.bindings.get(name, ()):
+                checkpoint()
+                node = file.statements[index].node
+                key = module_key(node) if isinstance(node, ast.ImportFrom) else name
+                if module := self._library.module(main.path, key):
+                    yield folder(module)
+
+    def _models(self, name: str, own: Definition | None) -> Iterator[tuple[str, Replacement]]:
+        """A helper's model version, under each name and argument order that the student uses."""
+        helper = self._exercise.parts[name]
+        path = f"{OURS}{self._exercise.model_folder('python') / name}.py"
+        yield plain(name), Replacement(path, name)
+        if own and own.parameters is not None:
+            second = self._second_function(helper, own)
+            for output, each in [(0, own), (1, second)] if second else [(None, own)]:
+                inputs = self._bind(each, helper).inputs
+                yield plain(each.name), Replacement(path, name, inputs, output)
+
+    def _uses_matrices(self, main: Definition) -> bool:
+        """Only then is `np.matrix` tried, or a `*` written for `@` would pass as a product."""
+        return main.path in self._matrix_files or (
+            main.dedicated and folder(main.path) in map(folder, self._matrix_files)
+        )
+
+    @functools.cached_property
+    def _matrix_files(self) -> set[str]:
+        return {
             path
-            for path in self._sources.modules.get(plain(steps[-1]), ())
-            if path != importer and not (standard and (len(steps) > 1 or distance(importer, path)))
-        ]
-        return min(
-            files,
-            key=lambda path: (
-                not folder(path).endswith(packages),
-                path.endswith(".ipynb"),
-                distance(importer, path) > 0,
-                path not in graded,
-                distance(importer, path),
-                is_renamed(path),
-            ),
-            default=None,
-        )
-
-    def _own_package(self, importer: str, name: str) -> str | None:
-        if name in sys.stdlib_module_names:
-            return None
-        folders = {folder(path) for path in self._sources.names}
-        named = [f"{each}/" for each in sorted(folders) if f"/{each}".endswith(f"/{name}")]
-        nearest = min(named, key=lambda path: distance(importer, path), default=None)
-        if not name:
-            nearest = importer[: importer.rfind("/") + 1]
-        return None if nearest is None else f"{nearest}__init__.py"
+            for path, cells in self._library.cells.items()
+            if any(_MATRIX_CALL.search(text) and _MAKES_MATRIX.search(text) for _, text in cells)
+        }
 
 
-def _layouts(
-    accepted: Collection[str], shapes: tuple[int, ...], text: str
-) -> list[tuple[frozenset[int], bool]]:
-    """Which vectors are columns, and whether arrays are matrices, for each accepted style."""
+def _defined_names(text: str) -> Iterator[str]:
+    for match in _DEFINED_NAME.finditer(f"\n{text}"):
+        checkpoint()
+        yield match[match.lastindex or 0]
+
+
+def _remoteness(cost: Definition, gradient: Definition) -> tuple[object, ...]:
+    """A cost's own gradient is in its file, takes the same inputs, and follows it closely."""
+    checkpoint()
+    gap = gradient.position - cost.position if gradient.path == cost.path else 0
+    return (
+        gradient.path != cost.path,
+        folder(gradient.path) != folder(cost.path),
+        abs(len(gradient.parameters or ()) - len(cost.parameters or ())),
+        gap < 0,
+        abs(gap),
+        -likeness(gradient.name, cost.name),
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _layouts(accepted: tuple[str, ...], shapes: tuple[int, ...], matrices: bool) -> list[Layout]:
     vectors = [index for index, dimensions in enumerate(shapes) if dimensions == 1]
     sizes = range(1, len(vectors) + 1) if len(vectors) <= _MAX_VARIED_VECTORS else [len(vectors)]
     some = [frozenset(c) for n in reversed(sizes) for c in itertools.combinations(vectors, n)]
-    # Otherwise a `*` written for `@` would pass as a matrix product.
-    uses_matrices = re.search(r"\b(matrix|asmatrix|mat)\s*\(", text) or list(accepted) == ["matrix"]
+    matrices = matrices or accepted == ("matrix",)
     styles = {
         "flat": [(frozenset[int](), False)],
         "column": [(columns, False) for columns in some],
-        "matrix": [(columns, True) for columns in (*some, frozenset[int]()) if uses_matrices],
+        "matrix": [(columns, True) for columns in (*some, frozenset[int]()) if matrices],
     }
     return [layout for style in accepted for layout in styles[style]] or styles["flat"]
 
 
 def _uses(statements: list[Statement], forbidden: str) -> bool:
     """Whether the code imports or names a module or function such as `scipy.optimize`."""
+    own = {name for statement in statements if statement.defines for name in statement.binds}
     words = set[str]()
     for facts in (statement.facts for statement in statements):
-        words |= facts.attributes | (
-            facts.later - {b for s in statements if s.defines for b in s.binds}
-        )
+        words |= facts.attributes | (facts.later - own)
         for node in facts.imports:
             module = node.module or "" if isinstance(node, ast.ImportFrom) else ""
             words.update(*(f"{module}.{alias.name}".split(".") for alias in node.names))

@@ -1,20 +1,23 @@
-"""Python files and notebooks to top-level statements, so that a syntax error stays local."""
+"""Python text to top-level statements, so that a syntax error stays local."""
 
 import ast
 import re
 import warnings
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-import msgspec
+from grader.submission.effort import checkpoint
 
-from grader.submission.definitions import decode
+MAX_STATEMENT_CHARACTERS = 50_000
+"""Parsing cannot be interrupted, and some of it takes quadratic time."""
 
-_MAX_ERRORS = 200
-_BLOCK_START = re.compile(r"(?!(else|elif|except|finally)\b)[^\s#)\]}]")
-_DEFINITION_START = re.compile(r"(def|class|import|from)\s|@")
-_MAGIC = re.compile(r"^(\s*)(%|!|\?|\w[\w.]*\?\??\s*$|\w+\s*=\s*[%!]).*", re.MULTILINE)
-_PYLAB_MAGIC = re.compile(r"^%pylab\b.*", re.MULTILINE)
-_MERGE_MARKER = re.compile(r"^(<{7} .*(?=\n+[ \t])|={7}$|>{7} .*)", re.MULTILINE)
+# A merge marker belongs to the function that it stands in or closes.
+_BLOCK_START = re.compile(
+    r"^(?!(?:else|elif|except|finally)\b|={7}|>{7}|<{7}.*\n++[ \t])[^\s#)\]}]", re.MULTILINE
+)
+_DEFINITION = re.compile(r"(?:def|class|import|from)\s|@")
+_MAGIC = re.compile(r"([ \t]+)(?:[%!?]|[\w.]++\?\??\s*$|\w++\s*=\s*[%!])")
+_UNFINISHED = re.compile(r"never closed|unexpected EOF")
 
 
 @dataclass(frozen=True)
@@ -22,108 +25,96 @@ class Broken:
     """Lines that do not parse."""
 
     text: str
-    first_line: int
-    error_line: int
+    lineno: int
+    """Where in them the error is."""
     message: str
 
 
-class _Cell(msgspec.Struct):
-    cell_type: str = ""
-    source: str | list[str] = ""
-    input: str | list[str] = ""
+Piece = tuple[ast.stmt | Broken, int]
+"""A statement, and what to add to its line numbers."""
 
 
-class _Notebook(msgspec.Struct):
-    cells: list[_Cell] = []
-    worksheets: list["_Notebook"] = []
+def parse(text: str) -> list[Piece]:
+    whole = _parse(text)
+    if isinstance(whole, list):
+        return [(node, 0) for node in whole]
+    pieces: list[Piece] = []
+    offset, previous = 0, ""
+    for block, parsed in _blocks(text):
+        if isinstance(parsed, list):
+            pieces += [(node, offset) for node in parsed]
+        elif pieces and _continues(pieces[-1][0], parsed):
+            lines, start = previous.count("\n"), pieces.pop()[1]
+            pieces.append((Broken(previous + block, lines + 1, parsed.message), start))
+        else:
+            pieces.append((parsed, offset))
+        offset, previous = offset + block.count("\n"), block
+    return pieces
 
 
-def cells(path: str, content: bytes) -> list[tuple[int, str]]:
-    """A notebook's code cells with their numbers, or a plain file as cell 0."""
-    if not path.endswith(".ipynb"):
-        return [(0, decode(content))]
+def _parse(text: str) -> list[ast.stmt] | Broken:
+    checkpoint()
+    if len(text) > MAX_STATEMENT_CHARACTERS:
+        limit = f"longer than the limit of {MAX_STATEMENT_CHARACTERS:,} characters"
+        return Broken(text, 1, f"SyntaxError: the statement is {limit}")
     try:
-        notebook = msgspec.json.decode(decode(content), type=_Notebook)
-    except (msgspec.DecodeError, RecursionError):
-        return []
-    every = [cell for sheet in (notebook, *notebook.worksheets) for cell in sheet.cells]
-    return [
-        (
-            number,
-            _PYLAB_MAGIC.sub(
-                "from pylab import *", decode("".join(cell.source or cell.input).encode())
-            ),
-        )
-        for number, cell in enumerate(every, 1)
-        if cell.cell_type == "code"
-    ]
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text).body
+    except SyntaxError as error:
+        # An error at the end, such as an empty body, belongs to the last line that says anything.
+        line = min(error.lineno or 1, text.rstrip().count("\n") + 1)
+        return Broken(text, line, f"{type(error).__name__}: {error.msg}")
+    except (ValueError, RecursionError, MemoryError):
+        return Broken(text, 1, "SyntaxError: the code is nested too deeply")
 
 
-def parse(text: str, first_line: int) -> list[ast.stmt | Broken]:
-    """The statements of a cell, numbered from `first_line`, with what does not parse set apart."""
-    attempt = _try(text, first_line)
-    if not isinstance(attempt, SyntaxError):
-        return list(attempt)
-    # Indented, a merge marker breaks the function that it stands in and no other.
-    lines = _MERGE_MARKER.sub(r"    \1", text).split("\n")
-    parsed: list[ast.stmt | Broken] = []
-    for _ in range(_MAX_ERRORS):
-        attempt = _try("\n".join(lines), first_line)
-        if not isinstance(attempt, SyntaxError):
-            return [*parsed, *attempt]
-        at = min(max((attempt.lineno or 0) - first_line, 0), len(lines) - 1)
-        if (quiet := _MAGIC.sub(r"\1pass", lines[at])) != lines[at]:
-            lines[at] = quiet
-            continue
-        start, before = _last_sound_start(lines, at, first_line)
-        # An empty body is noticed only at the next definition, which is itself sound.
-        after = (
-            at
-            if at > start
-            and _DEFINITION_START.match(lines[at])
-            and not lines[at - 1].startswith("@")
-            else at + 1
-        )
-        end = next(
-            (i for i in range(after, len(lines)) if _BLOCK_START.match(lines[i])), len(lines)
-        )
-        message = f"{type(attempt).__name__}: {attempt.msg}"
-        broken = Broken("\n".join(lines[start:end]), first_line + start, first_line + at, message)
-        parsed += [*before, broken]
-        lines, first_line = lines[end:], first_line + end
-    # Past that many errors, only the definitions are worth the time.
-    starts = [index for index, line in enumerate(lines) if _BLOCK_START.match(line)]
-    for start, end in zip(starts, [*starts[1:], len(lines)], strict=False):
-        if _DEFINITION_START.match(lines[start]):
-            attempt = _try("\n".join(lines[start:end]), first_line + start)
-            parsed += [] if isinstance(attempt, SyntaxError) else attempt
+def _blocks(text: str) -> Iterator[tuple[str, list[ast.stmt] | Broken]]:
+    """Split at unindented lines, but not within a string, brackets or a decorated definition."""
+    start = 0
+    while start < len(text):
+        end = longer = _next_start(text, start)
+        parsed = attempt = _parse_without_magics(text[start:end])
+        while isinstance(attempt, Broken) and longer < (further := _reach(text, longer, attempt)):
+            longer, attempt = further, _parse_without_magics(text[start:further])
+        if isinstance(attempt, list) or text.startswith("@", start):
+            end, parsed = longer, attempt
+        yield text[start:end], parsed
+        start = end
+
+
+def _next_start(text: str, after: int) -> int:
+    match = _BLOCK_START.search(text, after + 1)
+    return match.start() if match else len(text)
+
+
+def _reach(text: str, end: int, broken: Broken) -> int:
+    """How far a block must go on to have a chance of parsing; `end` if more will not help."""
+    if "unterminated triple-quoted" in broken.message:
+        quotes = max(('"""', "'''"), key=lambda each: broken.text.count(each) % 2)
+        closing = text.find(quotes, end)
+        return end if closing < 0 else _next_start(text, closing)
+    decorator = broken.text.startswith("@") and "\ndef " not in broken.text
+    if decorator or (_UNFINISHED.search(broken.message) and not _DEFINITION.match(text, end)):
+        return _next_start(text, end)
+    return end
+
+
+def _parse_without_magics(block: str) -> list[ast.stmt] | Broken:
+    """IPython's commands may stand inside a function, too."""
+    parsed = _parse(block)
+    while isinstance(parsed, Broken):
+        lines = parsed.text.split("\n")
+        magic = _MAGIC.match(lines[parsed.lineno - 1])
+        if not magic:
+            break
+        lines[parsed.lineno - 1] = f"{magic[1]}pass"
+        parsed = _parse("\n".join(lines))
     return parsed
 
 
-def _try(text: str, first_line: int) -> list[ast.stmt] | SyntaxError:
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return ast.parse("\n" * (first_line - 1) + text + "\n").body
-    except SyntaxError as error:
-        return error
-    except (ValueError, RecursionError, MemoryError):
-        return SyntaxError("the code is nested too deeply", ("", first_line, 0, ""))
-
-
-def _last_sound_start(lines: list[str], at: int, first_line: int) -> tuple[int, list[ast.stmt]]:
-    """Where the block with the error begins, and the statements before it."""
-    starts = [index for index in range(at, 0, -1) if _BLOCK_START.match(lines[index])]
-    for start in starts[:20]:
-        before = _try("\n".join(lines[:start]), first_line)
-        if isinstance(before, SyntaxError):
-            continue
-        # A line that lost its indentation belongs to the function that goes on below it.
-        following = next((line for line in lines[start + 1 :] if line.strip()), "")
-        opens_block = _DEFINITION_START.match(lines[start]) or lines[start].rstrip().endswith(
-            (":", ",", "(", "\\")
-        )
-        inside = before and isinstance(before[-1], ast.FunctionDef) and following[:1].isspace()
-        if inside and not opens_block and not isinstance(before[-1].body[-1], ast.Return):  # type: ignore[attr-defined]
-            continue
-        return start, before
-    return 0, []
+def _continues(function: ast.stmt | Broken, broken: Broken) -> bool:
+    """A line that lost its indentation belongs to the unfinished function above it."""
+    unfinished = isinstance(function, ast.FunctionDef) and not isinstance(
+        function.body[-1], ast.Return
+    )
+    return unfinished and "unexpected indent" in broken.message

@@ -3,18 +3,16 @@
 import functools
 import hashlib
 import io
-import lzma
 import os
 import re
 import stat
-import zipfile
-import zlib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO
 
 from grader.errors import UploadError
+from grader.submission.archives import DAMAGE, ListingTooLong, open_entry, open_zip
 
 MAX_UPLOAD_BYTES = 500 << 20
 """For one archive, and for all that is taken out of archives."""
@@ -23,11 +21,14 @@ MAX_CODE_BYTES = 100 << 20
 MAX_SOURCE_BYTES = 1 << 20
 MAX_NOTEBOOK_BYTES = 50 << 20
 MAX_ZIP_DEPTH = 3
+MAX_LISTING_BYTES = 8 << 20
+"""For the lists of entries in all of an upload's zips, strays included."""
+MAX_PATH_LENGTH = 500
 
-_KEPT = re.compile(r"\.(m|py|ipynb|zip)(\.txt)?$", re.IGNORECASE)
-_UNSUPPORTED = (".mlx", ".rar", ".7z", ".tar", ".gz", ".tgz")
+_NOTED = re.compile(
+    r"\.(?:(?P<kind>m|py|ipynb|zip)(?P<txt>\.txt)?|mlx|rar|7z|tar|gz|tgz)\Z", re.IGNORECASE
+)
 _STRAY_FOLDERS = frozenset({"__MACOSX", "__pycache__", "site-packages", "node_modules"})
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, ValueError, OSError)  # fmt: skip
 
 Source = Path | str | Mapping[str, bytes | Path]
 
@@ -80,9 +81,10 @@ class _Reader:
         self.files: dict[str, bytes] = {}
         self.unread: list[str] = []
         self._seen = self._code_bytes = self._expanded_bytes = 0
+        self._listing_room = MAX_LISTING_BYTES
 
-    def _count(self, files: int = 1) -> None:
-        self._seen += files
+    def _count(self) -> None:
+        self._seen += 1
         if self._seen > MAX_FILES:
             raise UploadError(f"The upload holds more than {MAX_FILES:,} files.")
 
@@ -91,49 +93,41 @@ class _Reader:
         while waiting:
             folder, prefix = waiting.pop()
             with os.scandir(folder) as listing:
-                entries = sorted(listing, key=lambda entry: entry.name)
-            for entry in entries:
+                entries = [each for each in listing if not _is_stray(each.name)]
+            for entry in sorted(entries, key=lambda each: each.name):
                 name = prefix + entry.name
-                if _is_stray(entry.name):
-                    continue
-                if entry.is_dir(follow_symlinks=False):
+                if entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
+                    self._count()
+                    self.unread.append(f"{_clean(name)} is a link that leads out of the upload.")
+                elif entry.is_dir(follow_symlinks=False) and len(name) < MAX_PATH_LENGTH:
                     self._count()
                     waiting.append((entry.path, f"{name}/"))
-                elif entry.is_symlink() and not Path(os.path.realpath(entry)).is_relative_to(root):
-                    self.unread.append(f"{_text(name)} is a link that leads out of the upload.")
-                elif entry.is_file():
-                    self.add(name, entry.stat().st_size, functools.partial(open, entry.path, "rb"))  # type: ignore[arg-type]
+                elif _NOTED.search(name) and os.path.isfile(entry):
+                    self.add_file(name, entry.path)
+                else:
+                    self._count()
 
-    def add_file(self, name: str, path: Path) -> None:
-        status = path.stat()
+    def add_file(self, name: str, path: Path | str) -> None:
+        status = os.stat(path)
         if stat.S_ISREG(status.st_mode):
-            self.add(name, status.st_size, lambda: path.open("rb"))
+            self.add(name, status.st_size, lambda: open(path, "rb"))  # noqa: SIM115
 
     def add(self, name: str, size: int, opener: Callable[[], IO[bytes]], depth: int = 0) -> None:
+        name = _clean(name)
+        if any(map(_is_stray, name.split("/"))):
+            return
         self._count()
-        steps = [s for s in _text(name).replace("\\", "/").split("/") if s not in ("", ".", "..")]
-        name = "/".join(steps).lstrip(":")
-        if not steps or any(map(_is_stray, steps)):
+        noted = _NOTED.search(name)
+        if not noted:
             return
-        kept = _KEPT.search(name)
-        if not kept:
-            if name.lower().endswith(_UNSUPPORTED):
-                self.unread.append(
-                    f"{name} is in a format that is not read. Use plain files or a zip."
-                )
+        kind = (noted["kind"] or "").lower()
+        if objection := _objection(name, kind, size):
+            self.unread.append(f"{name[:MAX_PATH_LENGTH]} {objection}")
             return
-        kind = kept[1].lower()
-        name = name[: kept.start()] + "." + kind
-        limit = {"zip": MAX_UPLOAD_BYTES, "ipynb": MAX_NOTEBOOK_BYTES}.get(kind, MAX_SOURCE_BYTES)
-        if size > limit:
-            self.unread.append(f"{name} is larger than the limit of {limit >> 20} MB.")
+        name = f"{name[: noted.start()]}.{kind}"
+        if noted["txt"] and name in self.files:
             return
-        self._expanded_bytes += size if depth else 0
-        self._code_bytes += size if kind != "zip" else 0
-        if self._expanded_bytes > MAX_UPLOAD_BYTES:
-            raise UploadError(f"The upload expands to more than {MAX_UPLOAD_BYTES >> 20} MB.")
-        if self._code_bytes > MAX_CODE_BYTES:
-            raise UploadError(f"The upload holds more than {MAX_CODE_BYTES >> 20} MB of code.")
+        self._charge(code=size * (kind != "zip"), expanded=size * (depth > 0))
         with opener() as file:
             if kind == "zip":
                 self._add_zip(name, io.BytesIO(file.read(size)) if depth else file, depth + 1)
@@ -142,26 +136,47 @@ class _Reader:
             else:
                 self.files[name] = content
 
+    def _charge(self, code: int, expanded: int) -> None:
+        self._code_bytes += code
+        self._expanded_bytes += expanded
+        if self._expanded_bytes > MAX_UPLOAD_BYTES:
+            raise UploadError(f"The upload expands to more than {MAX_UPLOAD_BYTES >> 20} MB.")
+        if self._code_bytes > MAX_CODE_BYTES:
+            raise UploadError(f"The upload holds more than {MAX_CODE_BYTES >> 20} MB of code.")
+
     def _add_zip(self, name: str, file: IO[bytes], depth: int) -> None:
         if depth > MAX_ZIP_DEPTH:
             self.unread.append(f"{name} is nested more than {MAX_ZIP_DEPTH} zips deep.")
             return
         try:
-            with zipfile.ZipFile(file) as archive:
-                for entry in archive.infolist():
-                    if entry.is_dir() or stat.S_ISLNK(entry.external_attr >> 16):
-                        self._count()
-                    elif entry.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-                        # Other methods expand without bound before their size can be checked.
-                        raise ValueError("it uses an unusual compression method")
-                    else:
-                        opener = functools.partial(archive.open, entry)
-                        self.add(f"{name}/{entry.filename}", entry.file_size, opener, depth)
-        except _ZIP_ERRORS as error:
-            cause = "it has a password" if "encrypted" in str(error) else str(error)[:100]
-            self.unread.append(f"{name} cannot be opened as a zip: {cause}.")
+            archive, self._listing_room = open_zip(file, self._listing_room)
+        except ListingTooLong:
+            raise UploadError(f"{name} lists too many files. Zip only your own work.") from None
+        except (*DAMAGE, OSError) as error:
+            self.unread.append(f"{name} cannot be opened as a zip: {str(error)[:100]}.")
+            return
+        for entry in archive.infolist():
+            path = f"{name}/{entry.filename}"
+            if path.endswith("/") or stat.S_ISLNK(entry.external_attr >> 16):
+                continue
+            # Entries may overlap, so a small one can claim much of the archive as its own.
+            size = max(entry.file_size, entry.compress_size)
+            try:
+                self.add(path, size, functools.partial(open_entry, archive, entry), depth)
+            except (*DAMAGE, OSError) as error:
+                self.unread.append(f"{_clean(path)} cannot be unpacked: {str(error)[:100]}.")
 
 
-def _text(name: str) -> str:
-    """A name that any report can hold, whatever bytes the file system gave."""
-    return name.encode(errors="surrogateescape").decode(errors="replace").replace("\n", " ")
+def _objection(name: str, kind: str, size: int) -> str:
+    if not kind:
+        return "is in a format that is not read. Use plain files or a zip."
+    if len(name) > MAX_PATH_LENGTH:
+        return f"has a path longer than the limit of {MAX_PATH_LENGTH} characters."
+    limit = {"zip": MAX_UPLOAD_BYTES, "ipynb": MAX_NOTEBOOK_BYTES}.get(kind, MAX_SOURCE_BYTES)
+    return f"is larger than the limit of {limit >> 20} MB." if size > limit else ""
+
+
+def _clean(name: str) -> str:
+    """A relative path that any report can hold. A leading colon would mark one of our files."""
+    text = name.encode(errors="replace").decode().replace("\n", " ").replace("\\", "/")
+    return "/".join(step for step in text.split("/") if step.strip(".")).lstrip(":/")

@@ -6,43 +6,36 @@ from pathlib import Path
 
 from grader.rubric.model import Course, Exercise, Part
 from grader.rubric.schema import Language
-from grader.rubric.wording import plain
-from grader.submission.choice import Choice, Chooser, started
+from grader.submission import effort
+from grader.submission.choice import Choice, Chooser
 from grader.submission.definitions import Definition, Prepared, Sources, decode
+from grader.submission.names import part_names
 from grader.submission.octave_sources import OctaveSources, share_files
+from grader.submission.paths import stem
 from grader.submission.python_sources import PythonSources
 from grader.submission.upload import Upload
 
+_MAX_UNREAD_SHOWN = 3
+
 
 class Work:
-    """The function chosen for each part, and the code that it needs."""
+    """The function chosen for each part, and the code that it needs.
+
+    Making one, and preparing a part, raise UploadError where the code takes too long to read.
+    """
 
     def __init__(self, upload: Upload, course: Course, exercise: Exercise) -> None:
         self._exercise = exercise
-        every = course.exercises.values()
-        taken = {plain(name) for each in every for name in each.parts}
-        ours = _texts(
-            frozenset(path for each in every for path in (*each.supplied, *each.stand_ins))
-        )
-        copies = {
-            path
-            for path, content in upload.files.items()
-            if len(content) < 1 << 16 and decode(content) in ours
-        }
-        octave = {path: content for path, content in upload.files.items() if path.endswith(".m")}
-        python = {path: content for path, content in upload.files.items() if path not in octave}
-        self.sources: dict[Language, Sources] = {}
-        if python:
-            self.sources["python"] = PythonSources(python, exercise, taken)
-        if octave:
-            self.sources["octave"] = OctaveSources(octave, exercise)
+        is_ours = functools.partial(_is_ours, upload, course)
         self._by_language: dict[Language, dict[str, Choice]] = {}
-        for language, sources in self.sources.items():
-            chooser = Chooser(sources, exercise, taken, copies)
-            self._by_language[language] = {n: chooser.choose(p) for n, p in exercise.parts.items()}
+        with effort.limited():
+            self.sources = _sources(upload, course, exercise)
+            for language, sources in self.sources.items():
+                choose = Chooser(sources, course, exercise, is_ours).choose
+                self._by_language[language] = {n: choose(p) for n, p in exercise.parts.items()}
 
         # The language with more parts started goes first. The other fills its gaps.
-        ranked = sorted(self._by_language.values(), key=started, reverse=True)
+        ranked = sorted(self._by_language.values(), key=_started, reverse=True)
         self.choices = {
             name: min(
                 (choices[name] for choices in ranked),
@@ -50,19 +43,24 @@ class Work:
             )
             for name in exercise.parts
         }
+        damaged = [sentence for each in self.sources.values() for sentence in each.unread]
+        self.unread = (*damaged, *upload.unread)[:_MAX_UNREAD_SHOWN]
         self.flags = [flag for choice in self.choices.values() for flag in choice.flags]
-        if len(ranked) > 1 and started(ranked[0]) == started(ranked[1]) and started(ranked[0]):
+        if len(ranked) > 1 and _started(ranked[0]) == _started(ranked[1]) > 0:
             self.flags.append(
-                "The upload has as much work in Octave as in Python. Where a part is in both, the Python was graded."
+                "The upload has as much work in Octave as in Python. "
+                "Where a part is in both, the Python was graded."
             )
-        self.unread = upload.unread
+        if _started(self.choices) < len(self.choices):
+            self.flags += self.unread
 
     def prepare_all(self, shapes: Mapping[str, tuple[int, ...]]) -> dict[str, Prepared]:
-        prepared = {
-            name: self.prepare(part, shapes[name])
-            for name, part in self._exercise.parts.items()
-            if self.choices[name].definition
-        }
+        with effort.limited():
+            prepared = {
+                name: self._prepare(part, shapes[name], ())
+                for name, part in self._exercise.parts.items()
+                if self.choices[name].definition
+            }
         share_files(prepared.values())
         return prepared
 
@@ -70,10 +68,18 @@ class Work:
         self, part: Part, shapes: tuple[int, ...], models: Collection[str] = ()
     ) -> Prepared:
         """With `models`, those helpers are replaced by their model versions."""
+        with effort.limited():
+            return self._prepare(part, shapes, models)
+
+    def _prepare(self, part: Part, shapes: tuple[int, ...], models: Collection[str]) -> Prepared:
         language = self.definition(part).language
         choices = self._by_language[language]
         chosen = {name: choice.definition for name, choice in choices.items() if choice.definition}
-        return self.sources[language].prepare(part, chosen, shapes, models)
+        prepared = self.sources[language].prepare(part, chosen, shapes, models)
+        if self.choices[part.name].untouched:
+            # The real work may be in the file that could not be read.
+            prepared.notes += self.unread
+        return prepared
 
     def definition(self, part: Part) -> Definition:
         definition = self.choices[part.name].definition
@@ -81,6 +87,29 @@ class Work:
         return definition
 
 
-@functools.lru_cache(maxsize=8)
-def _texts(paths: frozenset[Path]) -> set[str]:
-    return {decode(path.read_bytes()) for path in paths}
+def _sources(upload: Upload, course: Course, exercise: Exercise) -> dict[Language, Sources]:
+    octave = {path: content for path, content in upload.files.items() if path.endswith(".m")}
+    python = {path: content for path, content in upload.files.items() if path not in octave}
+    sources: dict[Language, Sources] = {}
+    if python:
+        sources["python"] = PythonSources(python, exercise, part_names(course))
+    if octave:
+        sources["octave"] = OctaveSources(octave, exercise)
+    return sources
+
+
+def _started(choices: Mapping[str, Choice]) -> int:
+    return sum(each.started for each in choices.values())
+
+
+def _is_ours(upload: Upload, course: Course, path: str) -> bool:
+    return any(
+        ours.stem == stem(path) and _text(ours) == decode(upload.files[path])
+        for exercise in course.exercises.values()
+        for ours in (*exercise.supplied, *exercise.stand_ins)
+    )
+
+
+@functools.lru_cache(maxsize=256)
+def _text(path: Path) -> str:
+    return decode(path.read_bytes())

@@ -25,12 +25,13 @@ def call(modules: Modules, entries: Any, inputs: Any, outputs: int) -> bytes:
     try:
         for file, name, positions, keywords, flag in entries:
             # Each call gets its own copy, since right solutions overwrite their inputs.
-            values = [_input(*each) for each in inputs]
+            values = [_input(*given) for given in inputs]
             named = {key: values[index] for key, index in keywords.items()}
             if flag:
                 named[flag] = True
             returned = getattr(modules.load(file), name)(*(values[i] for i in positions), **named)
-            items += b"".join(map(_item, _separate(returned, outputs // len(entries))))
+            each = _separate(returned, outputs) if len(entries) == 1 else [returned]
+            items += b"".join(map(_item, each))
     except BaseException as error:
         items += _text_item(_ERROR, modules.describe(error))
     return items

@@ -18,7 +18,8 @@ import numpy as np
 import numpy.random.bit_generator
 
 _PLOTTING = ("matplotlib", "mpl_toolkits", "pylab", "seaborn", "plotly", "IPython")
-_PLOT_COMMANDS = ["plot", "figure", "show", "scatter", "xlabel", "ylabel", "title", "legend", "contour", "subplot", "axis", "grid", "plt"]  # fmt: skip
+_PLOT_COMMANDS = """plt plot figure show scatter xlabel ylabel xlim ylim title legend contour
+    subplot subplots axis grid imshow hist savefig"""
 
 
 class Printed(io.TextIOBase):
@@ -80,7 +81,7 @@ class _PlottingFinder(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         return _Inert(spec.name)
 
     def exec_module(self, module: ModuleType) -> None:
-        names: dict[str, Any] = dict.fromkeys(_PLOT_COMMANDS, _Inert("plot"))
+        names: dict[str, Any] = dict.fromkeys(_PLOT_COMMANDS.split(), _Inert("plot"))
         if module.__name__.endswith("pylab"):
             for source in (np, np.linalg, np.random):
                 names |= {

@@ -1,0 +1,111 @@
+"""The names under which a part may be found, from the surest to the loosest."""
+
+import difflib
+import functools
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
+
+from grader.rubric.model import Course, Exercise, Part
+from grader.rubric.wording import plain
+from grader.submission.effort import checkpoint
+from grader.submission.paths import stem
+
+GRADIENT_NAME = re.compile(r"grad(?!\w*(?:de|a)s?cent)|jac|deriv", re.IGNORECASE)
+_WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
+_FILLER = frozenset({"function", "func", "fun", "fn", "compute", "calculate", "calc", "get", "my"})
+_TYPO_LIKENESS = 0.9
+_LONGEST_NAME = 63
+
+
+class Lead(NamedTuple):
+    path: str
+    name: str
+    shared: bool = False
+    """The name could as well mean another part of the course."""
+
+
+@functools.lru_cache(maxsize=4096)
+def _gist(name: str) -> tuple[str, ...]:
+    """The same for `costFunctionReg`, `reg_cost` and `get_cost_reg`."""
+    words = (word.lower() for word in _WORD.findall(name))
+    return tuple(sorted(word for word in words if word not in _FILLER)) or (name,)
+
+
+def _gists(part: Part) -> set[tuple[str, ...]]:
+    return {_gist(name) for name in (part.name, *part.spec.also_called)}
+
+
+def likeness(name: str, other: str) -> float:
+    """From 0 to 1, whatever the case style."""
+    name, other = plain(name[:_LONGEST_NAME]), plain(other[:_LONGEST_NAME])
+    return 1 if name == other else difflib.SequenceMatcher(None, name, other).ratio()
+
+
+def part_names(course: Course) -> set[str]:
+    return {plain(name) for exercise in course.exercises.values() for name in exercise.parts}
+
+
+class NameIndex:
+    def __init__(
+        self, names: Mapping[str, Collection[str]], course: Course, exercise: Exercise
+    ) -> None:
+        self._names, self._course, self._exercise = names, course, exercise
+        self._leads: dict[str, list[Lead]] = defaultdict(list)
+        for path, defined in names.items():
+            checkpoint()
+            for name in sorted(defined):
+                if len(name) <= _LONGEST_NAME:
+                    self._leads[plain(name)].append(Lead(path, name))
+
+    def named(self, name: str) -> list[Lead]:
+        """In any case style."""
+        return self._leads.get(plain(name), [])
+
+    def tiers(self, part: Part) -> Iterator[list[Lead]]:
+        """A later tier is looked at only if the earlier ones hold nothing to grade."""
+        if self._exercise.accept.names == "exact":
+            yield [lead for lead in self.named(part.name) if lead.name == part.name]
+            return
+        yield self.named(part.name)
+        yield self._in_its_file(part)
+        yield [*self._reworded(part), *self._misspelt(part)]
+
+    @functools.cached_property
+    def _unclaimed(self) -> list[Lead]:
+        """The functions that are not named as a part of this exercise."""
+        own = set(map(plain, self._exercise.parts))
+        return [lead for name, leads in self._leads.items() if name not in own for lead in leads]
+
+    def _reworded(self, part: Part) -> Iterator[Lead]:
+        gists, spellings = _gists(part), set(map(plain, part.spec.also_called))
+        every = (each for e in self._course.exercises.values() for each in e.parts.values())
+        rivals = {gist for each in every if each.name != part.name for gist in _gists(each)}
+        for lead in self._unclaimed:
+            checkpoint()
+            if _gist(lead.name) in gists or plain(lead.name) in spellings:
+                yield lead._replace(shared=_gist(lead.name) in rivals)
+
+    def _misspelt(self, part: Part) -> Iterator[Lead]:
+        wanted, taken = plain(part.name), part_names(self._course)
+        for name, leads in self._leads.items():
+            if abs(len(name) - len(wanted)) <= 1 and name not in taken:
+                checkpoint()
+                if difflib.get_close_matches(wanted, [name], cutoff=_TYPO_LIKENESS):
+                    yield from leads
+
+    def _in_its_file(self, part: Part) -> list[Lead]:
+        """Where a file is named after the part and no function in it is."""
+        files = {path for path in self._names if plain(stem(path)) == plain(part.name)}
+        files -= {lead.path for lead in self.named(part.name)}
+        if not files:
+            return []
+        taken = part_names(self._course)
+        has_gradient = any(output.gradient_of for output in part.outputs)
+        return [
+            lead
+            for lead in self._unclaimed
+            if lead.path in files and plain(lead.name) not in taken
+            if not (has_gradient and GRADIENT_NAME.search(lead.name))
+        ]

@@ -1,0 +1,135 @@
+"""What the imports and helper names in a student's Python stand for while one part is run."""
+
+import functools
+import sys
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from pathlib import Path
+
+from grader.rubric.model import Exercise, Part
+from grader.rubric.wording import plain
+from grader.submission.definitions import decode
+from grader.submission.effort import checkpoint
+from grader.submission.notebooks import code_cells
+from grader.submission.paths import distance, folder, is_renamed, stem
+from grader.submission.python_file import OURS, PythonFile, our_file
+from grader.submission.python_slice import Replacement
+from grader.submission.upload import MAX_PATH_LENGTH
+
+_INSTALLED = frozenset({"numpy", "scipy", "pandas", "sklearn", "matplotlib"})
+
+
+class Library:
+    """An upload's Python files, each parsed when it is first needed."""
+
+    def __init__(self, files: Mapping[str, bytes]) -> None:
+        self.cells: dict[str, list[tuple[int, str]]] = {}
+        self.damaged: list[str] = []
+        self._parsed: dict[str, PythonFile] = {}
+        self._modules: dict[str, list[str]] = defaultdict(list)
+        for path, content in files.items():
+            checkpoint()
+            cells = code_cells(content) if path.endswith(".ipynb") else [(0, decode(content))]
+            if cells is None:
+                self.damaged.append(path)
+            else:
+                self.cells[path] = cells
+                self._modules[plain(stem(path))].append(path)
+
+    def file(self, path: str) -> PythonFile | None:
+        if path.startswith(OURS):
+            return our_file(path)
+        if path in self.cells and path not in self._parsed:
+            self._parsed[path] = PythonFile(path, self.cells[path])
+        return self._parsed.get(path)
+
+    def module(self, importer: str, module: str, graded: Collection[str] = ()) -> str | None:
+        """The file of that name: in the named package, beside or above, graded, then nearest."""
+        *packages, name = module.lstrip(".").split(".")
+        top = module.partition(".")[0]
+        if top in _INSTALLED:
+            return None
+        files = [path for path in self._modules.get(plain(name), ()) if path != importer]
+        if top in sys.stdlib_module_names:
+            files = [path for path in files if not packages and folder(path) == folder(importer)]
+        if len(files) < 2:
+            return files[0] if files else None
+        return min(
+            files,
+            key=lambda path: (
+                not folder(path).endswith("/".join(packages)),
+                path.endswith(".ipynb"),
+                distance(importer, path) > 0,
+                path not in graded,
+                not importer.startswith(path[: path.rfind("/") + 1]),
+                distance(importer, path),
+                is_renamed(path),
+            ),
+        )
+
+    def package(self, importer: str, name: str) -> str | None:
+        """The `__init__.py` of the nearest folder of that name, whether or not it has one."""
+        if not name:
+            return f"{importer[: importer.rfind('/') + 1]}__init__.py"
+        named = () if name in sys.stdlib_module_names else self._packages.get(name, ())
+        return min(named, key=lambda path: (distance(importer, path), path), default=None)
+
+    @functools.cached_property
+    def _packages(self) -> dict[str, set[str]]:
+        packages = defaultdict(set)
+        for each in set(map(folder, self.cells)):
+            packages[each.rpartition("/")[2]].add(f"{each}/__init__.py")
+        return packages
+
+
+class Imports:
+    def __init__(
+        self,
+        library: Library,
+        exercise: Exercise,
+        part: Part,
+        graded: Collection[str],
+        models: Mapping[str, Replacement],
+    ) -> None:
+        """`graded` has the files of the chosen functions; `models` is by plain name."""
+        self._library, self._graded, self._models = library, graded, models
+        self.file = library.file
+        self._supplied = _python_files(exercise.supplied, part.name)
+        self._ours = self._supplied | _python_files(exercise.stand_ins, part.name)
+        self._model_folder = functools.partial(exercise.model_folder, "python")
+        self._helpers = exercise.helpers_of(part) if models else []
+
+    def replacement(self, path: str, name: str) -> Replacement | None:
+        if path.startswith(OURS):
+            return None
+        supplied = self._supplied.get(stem(path))
+        if supplied and our_file(supplied).definitions(name):
+            return Replacement(supplied, name)
+        return self._models.get(plain(name))
+
+    def resolve(self, importer: str, module: str) -> str | None:
+        if module.partition(".")[0] in _INSTALLED or len(module) > MAX_PATH_LENGTH:
+            return None
+        if importer.startswith(OURS):
+            if module in self._helpers:
+                return f"{OURS}{self._model_folder() / module}.py"
+            return self._supplied.get(module)
+        name = module.rpartition(".")[2]
+        return (
+            self._library.module(importer, module, self._graded)
+            or self._ours.get(name)
+            # `reference/optimize.py` answers to `optimize`, `reference` and `reference.optimize`.
+            or next((p for p in self._ours.values() if Path(p).parent.name == module), None)
+            or self._library.package(importer, name)
+        )
+
+
+@functools.lru_cache(maxsize=256)
+def _python_files(paths: tuple[Path, ...], part_name: str) -> dict[str, str]:
+    """Our files by module name. One is withheld from the part that it implements."""
+    files = {path.stem: f"{OURS}{path}" for path in paths if path.suffix == ".py"}
+    return {
+        name: path
+        for name, path in files.items()
+        if plain(part_name) not in map(plain, our_file(path).bindings)
+    }

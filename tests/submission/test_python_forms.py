@@ -1,0 +1,146 @@
+import json
+
+import pytest
+from support import as_bytes, model_files
+
+NUMPY = "import numpy as np\n"
+SIGMOID = "def sigmoid(z):\n    return 1 / (1 + np.exp(-z))\n"
+PREDICT = "def predict(theta, X):\n    return [int(z >= 0) for z in X @ theta]\n"
+SQUASH = NUMPY + SIGMOID.replace("sigmoid", "squash")
+
+
+def notebook(*cells):
+    code = [{"cell_type": "code", "source": cell.splitlines(keepends=True)} for cell in cells]
+    prose = {"cell_type": "markdown", "source": "def sigmoid(z): return 0"}
+    return json.dumps({"nbformat": 4, "cells": [*code, prose]})
+
+
+def calling(statement, callee):
+    return f"{statement}\ndef sigmoid(z):\n    return {callee}(z)\n"
+
+
+def inside(line):
+    return NUMPY + SIGMOID.replace("    return", f"    {line}\n    return")
+
+
+SCRIPTS = {
+    "top-level work": f"{NUMPY}X = np.loadtxt('absent')\n{SIGMOID}while True:\n    input()\n",
+    "unused missing imports": f"import absent, numpy as np\nfrom gone import *\n{SIGMOID}",
+    "unused import inside": inside("import absent; from gone import thing"),
+    "import with a fallback": "try:\n    import absent as np\nexcept ImportError:\n"
+    f"    import numpy as np\n{SIGMOID}",
+    "constants": f"{NUMPY}A = 2\nA -= 1\nB = A\n{SIGMOID.replace('1', 'B')}",
+    "main guard": f"{NUMPY}{SIGMOID}if __name__ == '__main__':\n    raise SystemExit\n",
+    "result stored over it": f"{NUMPY}{SIGMOID}sigmoid = sigmoid(3)\n",
+    "lambda": f"{NUMPY}sigmoid = lambda z: 1 / (1 + np.exp(-z))\n",
+    "renamed import": "from scipy.special import expit as sigmoid\n",
+    "submodule": calling("import scipy.special", "scipy.special.expit"),
+    "star import": "from numpy import *\n" + SIGMOID.replace("np.", ""),
+    "annotations": NUMPY + SIGMOID.replace("(z):", "(z: np.float) -> absent.Array:"),
+    "plots inside": "import matplotlib.pyplot as plt\n"
+    + inside("fig, (a, b) = plt.subplots(1, 2); a.plot(z); plt.show()"),
+    "Python 2 around it": f"print 'start'\n{NUMPY}{SIGMOID}print sigmoid(0)\nmode = 0777\n",
+    "unindented text and data": f"print 'x'\n{NUMPY}ONE = [\n1,\n2][0]\n"
+    + SIGMOID.replace("1", "ONE")
+    + '"""\ndef sigmoid(z):\n    return 0\n"""\n',
+    "decorator": f"print 'x'\n{NUMPY}same = lambda f: f\n@same\n{SIGMOID}",
+    "Latin-1": f"# Fonction sigmoïde\n{NUMPY}{SIGMOID}".encode("latin-1"),
+    "GBK": inside("'计算逻辑函数'").encode("gbk"),
+    "BOM and CRLF": (NUMPY + SIGMOID).replace("\n", "\r\n").encode("utf-8-sig"),
+    "many errors": "print 'x'\n" * 2000 + NUMPY + SIGMOID,
+    "long data": f"data = {[0.5] * 40_000}\n{NUMPY}{SIGMOID}",
+}
+FORMS = {name: {"ex2.py": text} for name, text in SCRIPTS.items()} | {
+    "magics and prose": {
+        "ex2.ipynb": notebook(
+            f"%matplotlib inline\n!pip install x\n{NUMPY}?np.exp\nnp.exp?",
+            "Here's my answer (part 1",
+            "%%time\n" + inside("%time z + 1"),
+            "sigmoid = one over one plus e",
+            "grader[1] = sigmoid\ngrader.grade()",
+        )
+    },
+    "pylab": {"a.ipynb": notebook("%pylab inline", SIGMOID.replace("np.", ""))},
+    "run magic": {"a.ipynb": notebook(calling("%run h.py", "squash")), "h.py": SQUASH},
+    "indented cell": {"a.ipynb": notebook(NUMPY, "  " + SIGMOID)},
+    "old notebook": {
+        "a.ipynb": json.dumps(
+            {"worksheets": [{"cells": [{"cell_type": "code", "input": NUMPY + SIGMOID}]}]}
+        )
+    },
+    "helper with top-level work": {
+        "a.py": calling("import h", "h.squash"),
+        "h.py": SQUASH + "raise SystemExit",
+    },
+    "star from a helper": {"a.py": calling("from h import *", "squash"), "h.py": SQUASH},
+    "across folders": {
+        "ex3/a.py": calling("from ex2.h import squash", "squash"),
+        "ex2/h.py": SQUASH,
+        "ex3/h.py": "squash = abs",
+    },
+    "dotted import": {"b/a.py": calling("import src.h", "src.h.squash"), "b/src/h.py": SQUASH},
+    "relative import": {"p/a.py": calling("from . import h", "h.squash"), "p/h.py": SQUASH},
+    "helper above first": {
+        "ex3/deep/er/a.py": calling("import h", "h.squash"),
+        "ex3/h.py": SQUASH,
+        "ex3/deep/other/h.py": "squash = abs",
+    },
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_right_work_gets_full_marks(mark, form):
+    part = mark(FORMS[form])["sigmoid"]
+    assert part.score == 10, part.message
+
+
+def test_a_file_per_function(grader):
+    assert grader.check(as_bytes(model_files("python"))).score == 100
+
+
+def test_utils_is_there_for_notebooks_that_import_it(mark):
+    code = "import utils\ndef predict(theta, X):\n    return utils.sigmoid(X @ theta) >= 0.5"
+    assert mark({"a.ipynb": notebook(code)})["predict"].score == 15
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        "def sigmoid(z):\n    return 1 / (1 + np.exp(-z)\n",
+        "def sigmoid(z)\n    return z\n",
+        "def sigmoid(z):\n",
+        'def sigmoid(z):\n    """Unclosed\n    return z\n',
+        "def sigmoid(z):\n    g = 1\ng = g + np.exp(-z)\n    return 1 / g\n",
+        "def sigmoid(z):\n<<<<<<< HEAD\n    return z\n=======\n    return -z\n>>>>>>> main\n",
+        f"<<<<<<< HEAD\n{SIGMOID}=======\n{SIGMOID}>>>>>>> main\n",
+    ],
+)
+def test_a_syntax_error_costs_only_the_function_that_it_touches(mark, broken):
+    marked = mark({"a.py": NUMPY + broken + PREDICT})
+    assert (marked["sigmoid"].score, marked["sigmoid"].mistake) == (0, "syntax-error")
+    assert marked["predict"].score == 15
+
+
+@pytest.mark.parametrize(
+    ("line", "mistake", "named"),
+    [
+        ("print 'z'", "python-2", "Python 2"),
+        ("xrange(3)", "python-2", "Python 2"),
+        ("import absent; absent.go()", "missing-package", "absent"),
+        ("np.asscalar(z)", "removed-numpy-name", "np.asscalar"),
+    ],
+)
+def test_the_cause_and_its_place_are_named(mark, line, mistake, named):
+    part = mark({"a.ipynb": notebook("x = 1\ny = 2", "%time 1\n? x\n" + inside(line))})["sigmoid"]
+    assert (part.score, part.mistake) == (0, mistake)
+    assert named in part.hint
+    assert (part.place, part.source_line) == ("a.ipynb, cell 2, line 5", line)
+
+
+def test_a_damaged_notebook_says_so(grader):
+    starter = "def predict(theta, X):\n    pass\n"
+    files = {"ex2.ipynb": notebook(NUMPY + SIGMOID)[:-20], "predict.py": starter}
+    result = grader.check(as_bytes(files))
+    sigmoid, _, predict, _ = result.parts
+    for text in sigmoid.message, predict.notes[0], result.flags[0]:
+        assert "ex2.ipynb is damaged" in text

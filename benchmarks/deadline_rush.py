@@ -19,6 +19,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from grader.client.protocol import Work
 from grader.client.site import Site
 from grader.errors import GraderError
@@ -117,6 +119,23 @@ def await_health(url: str) -> None:
     raise SystemExit("The site never became healthy.")
 
 
+def processor_seconds(server: int) -> dict[str, float]:
+    """Used so far by the clients, by the web server, and by the workers with all that they ran."""
+
+    def with_descendants(process: psutil.Process) -> float:
+        try:
+            return sum(process.cpu_times()[:4]) + sum(map(with_descendants, process.children()))
+        except psutil.NoSuchProcess:
+            return 0
+
+    web, *workers = sorted(psutil.Process(server).children(), key=lambda child: child.pid)
+    return {
+        "clients": time.process_time(),
+        "web": with_descendants(web),
+        "grading": sum(map(with_descendants, workers)),
+    }
+
+
 def describe(name: str, seconds: list[float]) -> None:
     cuts = statistics.quantiles(seconds, n=100, method="inclusive")
     print(f"{name}: median {cuts[49]:.3f} s, 95% {cuts[94]:.3f} s, worst {max(seconds):.3f} s")
@@ -137,7 +156,9 @@ def main() -> int:
                 url = re.findall(r"http://[\d.:]+", next(iter(server.stdout or [])))[0]
                 await_health(url)
                 time.sleep(args.idle)
+                before = processor_seconds(server.pid)
                 outcomes = [each for each in rush(url, arrivals) if each]
+                after = processor_seconds(server.pid)
             finally:
                 server.terminate()
         from grader.server.models import Submission
@@ -151,6 +172,8 @@ def main() -> int:
     print(f"stored {stored}, lost {lost}, misgraded {misgraded}")
     describe("sent to receipt", [each.receipt_after for each in outcomes])
     describe("sent to result", [each.result_after for each in outcomes])
+    costs = (f"{who} {(after[who] - before[who]) / len(arrivals) * 1000:.0f} ms" for who in after)
+    print(f"processor time for each: {', '.join(costs)}")
     print(f"result within {TARGET_SECONDS} s: {share:.1%} (target {TARGET_SHARE:.0%})")
     return int(bool(lost or misgraded or stored != len(arrivals) or share < TARGET_SHARE))
 

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.cli import options
@@ -14,14 +13,7 @@ if TYPE_CHECKING:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "path",
-        nargs="?",
-        type=Path,
-        default=Path(),
-        metavar="PATH",
-        help="a folder, file, zip or notebook (default: the current folder)",
-    )
+    options.add_path(parser)
     options.add_exercise(parser, default="the one that was started there")
     parser.add_argument("--site", metavar="ADDRESS", help="the course's site; it is remembered")
     parser.add_argument(

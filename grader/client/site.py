@@ -53,12 +53,12 @@ class Site:
     def verdict(self, submission_id: int, patience: float) -> Verdict:
         """The verdict once there is one, or the last answer after `patience` seconds."""
         deadline = time.monotonic() + patience
-        pause = 0.1
+        pause = 0.15
         while True:
+            time.sleep(max(0, min(pause, deadline - time.monotonic())))
             verdict = self._ask(f"submissions/{submission_id}", Verdict)
             if not verdict.waiting or time.monotonic() >= deadline:
                 return verdict
-            time.sleep(pause)
             pause = min(pause * 1.5, 3)
 
     def _ask(self, path: str, reply: type[Reply], body: bytes | None = None) -> Reply:

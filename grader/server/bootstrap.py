@@ -49,6 +49,7 @@ def open_site(config: Config, rubric: Path | None) -> None:
 
     if _migrations_are_due():
         call_command("migrate", verbosity=0)
+    call_command("clearsessions")
     with transaction.atomic():
         fresh = {"secret_key": secrets.token_urlsafe(50), "seed": secrets.randbits(63)}
         site, created = Installation.objects.get_or_create(pk=1, defaults=fresh)

@@ -3,11 +3,11 @@
 import logging
 import os
 import signal
-from collections.abc import Iterable
 from functools import cache
 
 from celery import Celery, signals
 from django.db import close_old_connections, connections
+from django.db.models import QuerySet
 from kombu.exceptions import OperationalError
 
 from grader.engine import Grader
@@ -45,14 +45,15 @@ def _app() -> Celery:
     return app
 
 
-def send(submissions: Iterable[Submission]) -> None:
+def send(submissions: QuerySet[Submission]) -> None:
     """Prompt the workers. If the broker is away, they resend once it is back."""
     try:
         with _app().connection_for_write() as broker:
             broker.ensure_connection(max_retries=0)
-            for submission in submissions:
-                priority = 9 if submission.is_regrade else 0
-                _app().send_task(_TASK, [submission.pk], priority=priority, connection=broker)
+            for number, is_regrade in submissions.values_list("pk", "is_regrade"):
+                # On Redis, 0 goes first.
+                priority = 9 if is_regrade else 0
+                _app().send_task(_TASK, [number], priority=priority, connection=broker)
     except OperationalError as error:
         log.error("The broker does not answer: %s", error)
 

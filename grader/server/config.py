@@ -51,6 +51,11 @@ def read_config() -> Config:
     config = Config(**given)
     if config.broker_url and not config.database_url:
         raise GraderError("GRADER_BROKER_URL needs GRADER_DATABASE_URL: workers share a database.")
+    # Neither value is quoted, because it holds a password.
+    if config.database_url and not config.database_url.startswith(("postgres://", "postgresql://")):
+        raise GraderError("GRADER_DATABASE_URL must start with postgres://")
+    if config.broker_url and not config.broker_url.startswith(("redis://", "rediss://")):
+        raise GraderError("GRADER_BROKER_URL must start with redis:// or rediss://")
     return config
 
 

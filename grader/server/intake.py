@@ -82,10 +82,9 @@ def receive(student: Account, assignment: Assignment, files: Mapping[str, bytes]
     with transaction.atomic():
         grades.lock_student(student)
         entry = grades.entry_of(student, assignment)
-        last = grades.history(entry).last()
-        if last and last.upload_id == upload.digest:
-            jobs.requeue(Submission.objects.filter(pk=last.pk, score=None), is_regrade=False)
-            return Delivery(last, repeated=True, unread=upload.unread)
+        if earlier := _already_received(entry, upload.digest):
+            jobs.requeue(Submission.objects.filter(pk=earlier.pk, score=None), is_regrade=False)
+            return Delivery(earlier, repeated=True, unread=upload.unread)
         if obstacle := allowance(entry, received_at).obstacle:
             raise Refusal(obstacle, HTTPStatus.FORBIDDEN)
         _refuse_excess(student, size)
@@ -101,6 +100,14 @@ def receive(student: Account, assignment: Assignment, files: Mapping[str, bytes]
         )
     jobs.announce(Submission.objects.filter(pk=submission.pk))
     return Delivery(submission, repeated=False, unread=upload.unread)
+
+
+def _already_received(entry: Entry, digest: str) -> Submission | None:
+    if entry.assignment.counts == Assignment.Counts.BEST:
+        return grades.history(entry).filter(upload=digest).last()
+    # Where the latest counts, going back to earlier files is a choice.
+    last = grades.history(entry).last()
+    return last if last and last.upload_id == digest else None
 
 
 def _refuse_excess(student: Account, size: int) -> None:

@@ -26,7 +26,7 @@ def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -
     except Timeout:
         raise GraderError(f"Another `grader serve` is using {data}.") from None
     listener = _listen(host, port)
-    port = listener.getsockname()[1]
+    address, port = listener.getsockname()[:2]
     config = _configure(data, host, port)
 
     from grader.server import accounts, jobs, supervisor
@@ -40,6 +40,8 @@ def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -
             Worker.objects.all().delete()
         title = served().course.title
         print(f"Serving {title} at {config.url}/ (listening on {host}, port {port})")
+        if not (config.behind_proxy or ipaddress.ip_address(address).is_loopback):
+            print("Passwords and work cross the network unencrypted. Put a TLS proxy in front.")
         if not Account.objects.filter(is_staff=True, is_active=True).exclude(password="").exists():
             print("To become its first instructor, open this link. It works once.")
             print(f"  {accounts.invite_afresh(None)}")

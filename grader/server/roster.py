@@ -56,6 +56,8 @@ def read_roster(data: bytes, name: str) -> Roster:
             raise table.error(row, f'the cell under "{table.header[username]}" is empty.')
         if not student.username.isprintable() or "\0" in student.name + student.email:
             raise table.error(row, "a cell holds a line break or a control character.")
+        if not any(map(str.isalnum, student.username)):
+            raise table.error(row, f'"{student.username[:20]}" is not a user name.')
         try:
             student.clean_fields(exclude={"password"})
         except ValidationError as error:

@@ -3,8 +3,11 @@
 import os
 import secrets
 import socket
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -21,13 +24,17 @@ pytestmark = pytest.mark.skipif(not (DATABASE and BROKER), reason="run .ci/clust
 GRADEBOOK = "/teach/exercises/logistic/"
 
 
-@pytest.fixture(scope="module")
-def cluster(tmp_path_factory):
+def new_database():
     name = f"site_{secrets.token_hex(4)}"
     with psycopg.connect(DATABASE, autocommit=True) as connection:
         connection.execute(f"create database {name}")
+    return f"{DATABASE.rsplit('/', 1)[0]}/{name}"
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
     env = {
-        "GRADER_DATABASE_URL": f"{DATABASE.rsplit('/', 1)[0]}/{name}",
+        "GRADER_DATABASE_URL": new_database(),
         "GRADER_BROKER_URL": BROKER,
         "GRADER_LEASE_SECONDS": "4",
         "GRADER_UPLOADS_PER_MINUTE": "1000",
@@ -165,6 +172,28 @@ def test_a_worker_with_another_course_is_refused(cluster, tmp_path):
         cluster.query(change, digest)
     assert (status, "differs from the site's" in running.output) == (2, True)
     assert (refused.returncode, "differs from the site's" in refused.stderr) == (2, True)
+
+
+def test_a_site_moves_over_from_sqlite(tmp_path):
+    def django_admin(*words, **env):
+        env["DJANGO_SETTINGS_MODULE"] = "grader.server.settings"
+        command = [sys.executable, "-m", "django", *words]
+        subprocess.run(command, env=os.environ | env, cwd=tmp_path, check=True)
+
+    with Server(tmp_path, "--jobs", 1) as old:
+        _, tokens = start_class(old, "cy")
+        [cy] = clients(old, tokens)
+        receipt = hand_in(cy, work())
+        assert score(cy, receipt) == 100
+    database = {"GRADER_DATABASE_URL": new_database()}
+    django_admin("dumpdata", "server", "--output", "site.json", GRADER_DATA="data")
+    django_admin("migrate", **database)
+    django_admin("loaddata", "site.json", **database)
+    with Server(tmp_path, "--jobs", 1, port=old.port, env=database):
+        again = hand_in(cy, work())
+        # The dump keeps milliseconds.
+        assert abs(again.received_at - receipt.received_at) < timedelta(milliseconds=1)
+        assert score(cy, hand_in(cy, work("octave"))) == score(cy, receipt) == 100
 
 
 def test_a_worker_needs_confinement(cluster):

@@ -65,6 +65,7 @@ def test_a_column_that_is_empty_throughout_is_not_the_user_name(site):
         (ROSTER + "ZON,Al,\n", "is on an earlier line"),
         (ROSTER + "x" * 151 + ",Al,\n", "at most 150 characters"),
         (ROSTER + '"a\nb",Al,\n', "line break"),
+        (ROSTER + "---\n", "is not a user name"),
         (b"PK\x03\x04", "Save it as CSV"),
     ],
 )

@@ -2,7 +2,9 @@ import pytest
 from server.running import work
 from server.steps import GRADEBOOK, adjust, exported, flawed, rows, set_up, submitted
 
-from grader.server import bootstrap
+from grader.engine import Grader
+from grader.server import bootstrap, jobs
+from grader.server.grading import GradingProcess
 from grader.server.models import Change, Installation
 from grader.server.served import served
 
@@ -19,7 +21,6 @@ def test_the_best_or_the_latest_counts(site):
     assert exported(site)["score"] == "100"
     set_up(site, counts="latest")
     assert exported(site)["score"] == "85"
-    # Going back to earlier files is a new submission.
     submitted(site.ada, work())
     site.grade_all()
     assert moves() == [(None, 100, None), (100, 85, "teacher"), (85, 100, None)]
@@ -102,10 +103,6 @@ def test_nobody_gets_a_zero_for_what_was_not_graded(site):
 
 
 def test_a_regrade_follows_the_new_rubric_and_logs_what_moved(site, write_rubric, tmp_path):
-    from grader.engine import Grader
-    from grader.server import jobs
-    from grader.server.grading import GradingProcess
-
     submitted(site.ada, work())
     site.grade_all()
     rubric = write_rubric(tmp_path)

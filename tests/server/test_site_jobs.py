@@ -9,6 +9,7 @@ from django.utils import timezone
 from server.running import work
 from server.steps import GRADEBOOK, exported, flawed, set_up, submitted, upload
 
+from grader.engine import Grader
 from grader.errors import GraderError, RubricError
 from grader.server import bootstrap, jobs
 from grader.server.grading import MAX_TRIES, GradingProcess
@@ -111,6 +112,17 @@ def test_work_that_we_failed_on_is_graded_later_with_its_own_time(
     site.grade_all()
     only = Submission.objects.get()
     assert (only.score, only.received_at, only.fault) == (100, first.received_at, "")
+
+
+def test_without_octave_its_work_is_not_a_zero(site, monkeypatch, tmp_path):
+    monkeypatch.setenv("GRADER_OCTAVE", str(tmp_path / "absent"))
+    with Grader(served().course) as grader:
+        worker = GradingProcess("bare", grader)
+        worker.beat()
+        worker.grade(submitted(site.ada, work("octave")).pk)
+    row = exported(site)
+    assert (row["score"], "Octave is not installed" in row["notes"]) == ("", True)
+    assert not Submission.objects.get().costs_attempt
 
 
 def test_a_failed_regrade_keeps_the_grade(site, break_grader):

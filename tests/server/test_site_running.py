@@ -167,6 +167,7 @@ def test_a_second_server_on_the_folder_is_refused(running):
         (["--rubric", "absent.yaml"], {}, "is not there"),
         (["--invite", "ada"], {}, "There is no site in"),
         ([], {"GRADER_MAX_WAITING": "few"}, "whole number"),
+        ([], {"GRADER_DATABASE_URL": "sqlite:///site"}, "must start with postgres://"),
         ([], {"GRADER_BROKER_URL": "redis://"}, "needs GRADER_DATABASE_URL"),
     ],
 )

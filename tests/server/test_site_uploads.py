@@ -62,6 +62,15 @@ def test_sending_again_costs_no_attempt_even_when_closed(site, clock):
     assert Submission.objects.count() == 1
 
 
+def test_earlier_files_are_new_again_only_where_the_latest_counts(site):
+    first = submitted(site.ada, work())
+    second = submitted(site.ada, flawed())
+    assert submitted(site.ada, work()) == first
+    set_up(site, counts="latest")
+    assert submitted(site.ada, flawed()) == second
+    assert submitted(site.ada, work()) != first
+
+
 def test_two_students_with_equal_files_have_a_submission_each(site):
     assert submitted(site.ada, work()) != submitted(site.bo, work())
 

@@ -100,8 +100,13 @@ class Grader:
             until, problem = self._out_of_order.get(language, (0, ""))
             if time.monotonic() < until:
                 raise RunnerError(problem)
-            self._runners[language] = Runner(language, self._sandbox)
+            self._runners[language] = Runner(language, self._sandbox, self._function_names())
         return self._runners[language]
+
+    def _function_names(self) -> set[str]:
+        exercises = self.course.exercises.values()
+        supplied = {path.stem for exercise in exercises for path in exercise.supplied}
+        return supplied.union(*(exercise.parts for exercise in exercises))
 
     def _mark(
         self,

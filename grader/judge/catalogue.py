@@ -20,8 +20,13 @@ def find_mistake(outcome: Outcome) -> Finding | None:
             pair for pair in zip(outcome.rows, mistake.outputs, strict=True) if pair[0].case.weight
         ]
         # Code can fail everywhere for any number of reasons, so that alone shows nothing.
-        gives_values = any((value != ANY).any() for _, outputs in pairs for value in outputs or ())
-        if gives_values and all(_matches(outcome.part, mistake, *pair) for pair in pairs):
+        # Nor do arbitrary numbers, unless their shape is wrong.
+        is_telling = any(
+            (wrong != ANY).any() or align(wrong, right) is None
+            for row, outputs in pairs
+            for wrong, right in zip(outputs or (), row.case.expected, strict=False)
+        )
+        if is_telling and all(_matches(outcome.part, mistake, *pair) for pair in pairs):
             return Finding(mistake.id, mistake.hint)
     return None
 

@@ -139,8 +139,7 @@ _CAUSES = (
     ),
     (
         "index-zero",
-        r"index \((?:[_,]*0[_,]*)\): out of bound; value 0|index \((?:[_,]*0[_,]*)\): "
-        r"subscripts must",
+        r"\((?:[\d_,]*,)?0(?:,[\d_,]*)?\): (subscripts must|out of bound)",
         "An index is 0, and Octave counts from 1.",
     ),
     (

@@ -45,9 +45,11 @@ class ForkingHost(Host):
         return [sys.executable, "-IS", str(INSIDE / "warden.py"), str(self.folder)]
 
     def begin(self, files: Mapping[str, bytes]) -> None:
-        self._stage(files)
         os.write(self._go, b".")
         child, host = self._greeting()
+        if self._host_handle is None:
+            self._empty_work()  # Of the placeholders that the host has now seen.
+        self._stage(files)
         try:
             self._child_handle, self.child = os.pidfd_open(child), child
             if self._host_handle is None:

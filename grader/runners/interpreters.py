@@ -8,7 +8,7 @@ import shlex
 import shutil
 import sys
 import sysconfig
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Protocol
@@ -144,7 +144,9 @@ class Octave:
         ("exit quit", "SystemExit"),
     )
 
-    def __init__(self) -> None:
+    def __init__(self, expected: Collection[str] = ()) -> None:
+        """A forking host lists the `expected` function names once, for all of its children."""
+        self._expected = {f"{name}.m" for name in expected}
         executable = find_octave()
         if executable is None:
             raise RunnerError(NO_OCTAVE)
@@ -160,6 +162,8 @@ class Octave:
     def launch(self, folder: Path, mode: str, wrap: Wrapper) -> Launch:
         self._write_stubs(folder / "stubs")
         (folder / "oct2py").mkdir()
+        for name in self._expected if mode == "fork" else ():
+            (folder / "work" / name).write_text("error('a placeholder');\n")
         environment = _environment(folder)
         if (self._prefix / "share/octave").is_dir():
             environment["OCTAVE_HOME"] = str(self._prefix)
@@ -200,10 +204,10 @@ class Octave:
 
     def request(self, program: Program, calls: Sequence[Call]) -> bytes:
         assert isinstance(program, OctaveProgram)
-        staged = " ".join(self.layout(program))
+        unexpected = " ".join(name for name in program.files if name not in self._expected)
         values = [
             program.function,
-            staged,
+            unexpected,
             *(call.inputs[i] for call in calls for i in program.order),
         ]
         arrays = [self._matrix(value) for value in values]

@@ -1,6 +1,6 @@
 """Running calls of a student's function in a child, within a part's limits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from grader.errors import RunnerError
 from grader.program import Call, Fault, Observation, Program
@@ -15,8 +15,11 @@ from grader.runners.watchdog import TICK_SECONDS, Watchdog
 class Runner:
     """One language's host. A child serves calls until it is ended or goes wrong."""
 
-    def __init__(self, language: Language, sandbox: Sandbox) -> None:
-        self._interpreter: Interpreter = Python() if language == "python" else Octave()
+    def __init__(
+        self, language: Language, sandbox: Sandbox, expected: Collection[str] = ()
+    ) -> None:
+        """`expected` names the functions that most submissions define, which saves time."""
+        self._interpreter: Interpreter = Python() if language == "python" else Octave(expected)
         self._files: Mapping[str, bytes] = {}
         self._memory_mb = 0
         try:

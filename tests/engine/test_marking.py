@@ -70,7 +70,7 @@ def test_the_json_has_the_documented_fields(grader):
             "status": "wrong",
             "score": 0,
             "max_score": 15,
-            "mistake": None,
+            "mistake": "not-returned",
         }.items()
     )
     assert api.Result.from_json(result.to_json()) == result

@@ -48,22 +48,27 @@ end
 
 function warm_up()
   % Library functions are parsed on first use. Here that is paid once for all children.
-  fminunc(@(x) x' * x, [1; 2], optimset('MaxIter', 2));
-  A = repmat(magic(3), 2, 1);
-  {mean(A), std(A), isequal(A, A), unique(A), isrow(A), num2str(1), ismember(1, A), trace(1)};
-  encode({A, true});
+  A = magic(3);
+  uses = {@() fminunc(@(x) x' * x, [1; 2], optimset('MaxIter', 2)), @() mean(A), @() std(A), ...
+          @() repmat(A, 2), @() isequal(A, A), @() unique(A), @() num2str(1), ...
+          @() ismember(1, A), @() fileparts('a/b.m'), @() fileread('../nothing')};
+  % A placeholder for one of the course's names may be in the way, which does no harm.
+  cellfun(@(use) {use()}, uses, 'ErrorHandler', @(varargin) {[]});
+  for placeholder = glob('*.m')'
+    clear('-f', placeholder{1}(1:end - 2));
+  end
 end
 
 function serve(folder, forked)
   dup2(fopen([folder '/nothing'], 'r'), stdin);
-  point_output_at([folder '/output']);
+  point_output_at([folder '/output'], forked);
   send(folder, [0, 1, 2, getpid(), getppid()]);
   work = pwd();
   first = true;
   while true
-    [name, count, calls, staged] = receive(folder, forked);
-    if first
-      adopt(regexp(staged, '\S+', 'match'));
+    [name, count, calls, unexpected] = receive(folder, forked);
+    if first && ~isempty(unexpected)
+      adopt(regexp(unexpected, '\S+', 'match'));
       first = false;
     end
     rand('state', 0);
@@ -85,6 +90,7 @@ function serve(folder, forked)
 end
 
 function adopt(files)
+  % This lists every library folder again, so the course's own names are known in advance.
   names = regexprep(files, '\.\w+$', '');
   % A helper from another folder of the upload must not hide one of Octave's own functions.
   for far = find(~strcmp(files, regexprep(files, '\.far$', '')))
@@ -96,18 +102,18 @@ function adopt(files)
   clear('-f', names{:});
 end
 
-function point_output_at(path)
+function point_output_at(path, forked)
   sink = fopen(path, 'a');
   dup2(sink, stdout);
   dup2(sink, stderr);
   fclose(sink);
-  if isunix()
+  if forked
     % A full pipe then drops what is printed, rather than stalling the student's code.
     fcntl(stdout, F_SETFL, O_NONBLOCK + O_APPEND);
   end
 end
 
-function [name, count, calls, staged] = receive(folder, forked)
+function [name, count, calls, unexpected] = receive(folder, forked)
   % Files are opened for each use, because student code may call fclose('all').
   path = [folder '/requests'];
   source = fopen(path, 'r');
@@ -129,7 +135,7 @@ function [name, count, calls, staged] = receive(folder, forked)
     items{formula} = str2func(char(items{formula}));
   end
   name = char(items{1});
-  staged = char(items{2});
+  unexpected = char(items{2});
   count = head(2);
   calls = reshape(items(3:end), head(3), head(4));
 end

@@ -28,7 +28,7 @@ exercises:
       trapezoidRule:
         points: 30
         call: area = trapezoidRule(f, a, b, n)
-        forbid: [trapz, np.trapezoid, scipy.integrate]
+        forbid: [trapz, numpy.trapezoid, scipy.integrate]
       simpsonRule:
         points: 40
         call: area = simpsonRule(f, a, b, n)

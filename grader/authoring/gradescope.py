@@ -18,7 +18,7 @@ from grader.authoring.archive import (
 from grader.authoring.autograder.run import COURSE_FOLDER, SETTINGS_FILE, Settings
 from grader.rubric import Course, Exercise
 from grader.rubric.code import PRIVATE_PREFIX
-from grader.rubric.load import RUBRIC_NAME
+from grader.rubric.load import BUILT_IN, RUBRIC_NAME
 
 SCRIPTS = ("setup.sh", "run_autograder")
 _DISTRIBUTION = "exercise-grader"
@@ -39,18 +39,21 @@ def build_autograder(course: Course, exercise: Exercise, seed: int | None = None
         # As text, so that a checkout made on Windows still gives Unix line ends.
         **{name: (scripts / name).read_text("utf-8").encode() for name in SCRIPTS},
         SETTINGS_FILE: msgspec.json.encode(settings),
-        _REQUIREMENTS: _requirements(course),
+        **_requirements(course),
         **_package_files(),
         **{f"{COURSE_FOLDER}/{name}": content for name, content in _course_files(course).items()},
     }
 
 
-def _requirements(course: Course) -> bytes:
-    ours = [
-        each for each in importlib.metadata.requires(_DISTRIBUTION) or () if "extra ==" not in each
-    ]
+def _requirements(course: Course) -> Files:
+    """The course's own list travels as it is, for pip to read."""
+    lines = [r for r in importlib.metadata.requires(_DISTRIBUTION) or () if "extra ==" not in r]
     theirs = course.path.with_name(_REQUIREMENTS)
-    return "\n".join([*ours, theirs.read_text("utf-8-sig") if theirs.is_file() else ""]).encode()
+    files: Files = {}
+    # The built-in course's neighbour is this project's own list, with all its tools.
+    if theirs.is_file() and course.path.parent != BUILT_IN:
+        lines += [f"-r {name}" for name in carry([theirs], COURSE_FOLDER, files)]
+    return files | {_REQUIREMENTS: "\n".join(lines).encode()}
 
 
 def _package_files() -> Files:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from grader.author import ANY
 from grader.authoring import impostors
 from grader.authoring.margins import Margin, margins_of
 from grader.authoring.replay import named_as, replay
@@ -189,11 +188,6 @@ class _Prover:
         )
 
     def _check_mistakes(self, part: Part, draw: Draw, seed: int | None) -> None:
-        if seed is None:
-            anything = [tuple(np.full_like(e, ANY) for e in case.expected) for case in draw.cases]
-            if name := named_as(replay(part, draw, anything)):
-                text = f'Mistake "{name}" matches any numbers, so its hint would often be false.'
-                self._fault(part, f'Mistake "{name}"', text)
         for mistake in draw.mistakes():
             subject = f'Mistake "{mistake.id}"'
             outcome = replay(part, draw, mistake.outputs)
@@ -206,7 +200,7 @@ class _Prover:
                 text = (
                     f'is named as "{name}". Add a case that tells them apart, or give them one id.'
                     if name
-                    else "is never named. It must return numbers on some case: check its code."
+                    else "is never named: on every case it raises an error or allows any numbers."
                 )
                 self._fault(part, subject, f"{subject} {text}")
             self._proof.mistakes.add((part.name, mistake.id))

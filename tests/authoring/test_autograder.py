@@ -15,7 +15,7 @@ from grader.errors import GraderError
 from grader.runners import Sandbox
 
 PARTS = """
-    double: {points: 10, call: y = double(x), forbid: [np.add]}
+    double: {points: 10, call: y = double(x), forbid: [numpy.add]}
 """
 CODE = """
     from ..shared import FACTOR
@@ -35,7 +35,8 @@ def container(make_course, tmp_path):
     course = make_course(PARTS, CODE, FILES, settings="late: {percent_per_day: 10}")
     files = build_autograder(course, course.exercise())
     assert not any("old-grades" in name for name in files)
-    assert files["requirements.txt"].endswith(b"\nsympy")
+    assert files["requirements.txt"].endswith(b"\n-r course/requirements.txt")
+    assert files["course/requirements.txt"] == b"sympy"
     write_files(tmp_path / "source", {n: f for n, f in files.items() if "package/" not in n})
     return tmp_path
 
@@ -59,6 +60,7 @@ def test_the_zip_grades_with_its_own_copy_of_the_package(tmp_path):
         assert archive.getinfo("run_autograder").external_attr >> 16 & 0o111
         assert archive.read("setup.sh").startswith(b"#!/bin/sh\n")
         assert b"django" not in archive.read("requirements.txt").lower()
+        assert "course/requirements.txt" not in archive.namelist()
         archive.extractall(tmp_path / "source")
     write_files(tmp_path / "submission", model_files("octave"))
     script = (

@@ -24,7 +24,7 @@ PARTS = """
     typo: {points: 1, call: y = typo(x)}
     tight: {points: 1, call: y = tight(x)}
     solved: {points: 1, call: y = solved(x)}
-    banned: {points: 1, call: y = banned(x), forbid: [np.add]}
+    banned: {points: 1, call: y = banned(x), forbid: [numpy.add]}
 """
 CODE = """
     def doubling():
@@ -40,6 +40,7 @@ CODE = """
     fixed.case("always three")(lambda rng: 3.0)
     zeros.case("almost nothing", hidden=True)(lambda rng: rng.uniform(0, 1e-12))
     loose.mistake("slight", "")(lambda x: 2 * x + 1e-8)
+    sound.mistake("too_many", "")(lambda x: np.full(3, ANY))
     twins.mistake("first", "")(lambda x: 3 * x)
     twins.mistake("second", "")(lambda x: x + x + x)
     vague.mistake("anything", "")(lambda x: ANY)
@@ -59,11 +60,11 @@ FAULTS = {
     "zeros": 'all 0s earns 0.5 of 1 points on graded draw 1, from "almost nothing"',
     "loose": 'Mistake "slight" gets full marks',
     "twins": 'Mistake "second" is named as "first"',
-    "vague": 'Mistake "anything" matches any numbers',
+    "vague": 'Mistake "anything" is never named',
     "typo": 'Mistake "broken" is never named',
     "tight": "The Python model fails on the practice draw",
     "solved": "The Python starter earns 1 of 1",
-    "banned": "would be flagged: banned uses np.add",
+    "banned": "would be flagged: banned uses numpy.add",
 }
 
 

@@ -5,6 +5,7 @@
 FOLDER holds `octave/<repo>/` and `python/<repo>/`. LABELS has the columns `repo`, `function`,
 `label` and `reason`. A reason that starts with `inherited:` marks a function that is wrong only
 through its helper, and `supplied:` one that came with a starter. Both are counted apart.
+A column `exercise`, where it is filled in, limits a label to that exercise.
 """
 
 import argparse
@@ -27,14 +28,16 @@ def kind(row: Row) -> str:
     return prefix if prefix in ("inherited", "supplied") else row["label"]
 
 
-def verdicts(grader: Grader, repo: Path, seed: int, functions: set[str]) -> Iterator[PartResult]:
+def verdicts(
+    grader: Grader, repo: Path, seed: int, functions: set[str]
+) -> Iterator[tuple[str, PartResult]]:
     upload = read_upload(repo)
     for exercise in grader.course.exercises.values():
         if functions & exercise.parts.keys():
             result = grader.grade(upload, exercise.name, seed=seed)
             if not result.graded:
                 raise SystemExit(f"{repo.name}: {result.problem}")
-            yield from result.parts
+            yield from ((exercise.name, part) for part in result.parts)
 
 
 def detail(row: Row, part: PartResult) -> list[str]:
@@ -66,7 +69,11 @@ def main() -> None:
             rows = labelled[repo.name]
             parts = list(verdicts(grader, repo, args.seed, {row["function"] for row in rows}))
             for row in rows:
-                own = [part for part in parts if part.name == row["function"]]
+                own = [
+                    part
+                    for exercise, part in parts
+                    if part.name == row["function"] and row.get("exercise") in (None, "", exercise)
+                ]
                 details += [detail(row, part) for part in own]
                 # A function in two exercises counts against the grader if either verdict does.
                 counted = all if row["label"] == "right" else any

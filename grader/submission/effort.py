@@ -14,20 +14,23 @@ from grader.errors import UploadError
 MAX_READING_SECONDS = 3.0
 """Of processor time, so that a busy machine refuses nothing."""
 
-_deadline = ContextVar("deadline", default=math.inf)
+_deadlines = ContextVar("deadlines", default=(math.inf, math.inf))
 
 
 @contextlib.contextmanager
 def limited() -> Iterator[None]:
-    token = _deadline.set(time.thread_time() + MAX_READING_SECONDS)
+    clocks = time.monotonic(), time.thread_time()
+    token = _deadlines.set((clocks[0] + MAX_READING_SECONDS, clocks[1] + MAX_READING_SECONDS))
     try:
         yield
     finally:
-        _deadline.reset(token)
+        _deadlines.reset(token)
 
 
 def checkpoint() -> None:
-    if time.thread_time() > _deadline.get():
+    wall, processor = _deadlines.get()
+    # The wall clock is cheaper to read, and always runs out first.
+    if time.monotonic() > wall and time.thread_time() > processor:
         raise UploadError(
             "The upload holds too much code to look through in the limit of "
             f"{MAX_READING_SECONDS:g} s. Hand in only the files of this exercise."

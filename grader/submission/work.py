@@ -26,7 +26,8 @@ class Work:
 
     def __init__(self, upload: Upload, course: Course, exercise: Exercise) -> None:
         self._exercise = exercise
-        is_ours = functools.partial(_is_ours, upload, course)
+        ours = (path for e in course.exercises.values() for path in e.supplied + e.stand_ins)
+        is_ours = functools.partial(_is_copy, upload, _texts(tuple(ours)))
         self._by_language: dict[Language, dict[str, Choice]] = {}
         with effort.limited():
             self.sources = _sources(upload, course, exercise)
@@ -102,14 +103,13 @@ def _started(choices: Mapping[str, Choice]) -> int:
     return sum(each.started for each in choices.values())
 
 
-def _is_ours(upload: Upload, course: Course, path: str) -> bool:
-    return any(
-        ours.stem == stem(path) and _text(ours) == decode(upload.files[path])
-        for exercise in course.exercises.values()
-        for ours in (*exercise.supplied, *exercise.stand_ins)
-    )
+def _is_copy(upload: Upload, texts: Mapping[str, set[str]], path: str) -> bool:
+    return stem(path) in texts and decode(upload.files[path]) in texts[stem(path)]
 
 
-@functools.lru_cache(maxsize=256)
-def _text(path: Path) -> str:
-    return decode(path.read_bytes())
+@functools.lru_cache(maxsize=8)
+def _texts(paths: tuple[Path, ...]) -> dict[str, set[str]]:
+    texts: dict[str, set[str]] = {}
+    for path in paths:
+        texts.setdefault(path.stem, set()).add(decode(path.read_bytes()))
+    return texts

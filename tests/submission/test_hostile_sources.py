@@ -67,7 +67,10 @@ OCTAVE_BODIES = {
     }.items()
 }
 UPLOADS = {
-    **{f"python {name}": {"a.py": PYTHON + body, "h.py": ""} for name, body in PYTHON_BODIES.items()},
+    **{
+        f"python {name}": {"a.py": PYTHON + body, "h.py": ""}
+        for name, body in PYTHON_BODIES.items()
+    },
     **{f"octave {name}": {"a.m": OCTAVE + body} for name, body in OCTAVE_BODIES.items()},
     "deep notebook": {"a.ipynb": '{"metadata":' + fill("[")},
     "many cells": {"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": "a"}] * 9999})},

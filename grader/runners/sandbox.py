@@ -132,7 +132,8 @@ def _paths(sandbox: Sandbox, needs: Needs, folder: Path) -> dict[str, list[str]]
     # Another Python, or another environment of this one, may hold a copy of the course.
     pythons = [path for root in libraries for path in root.glob("python[0-9]*")]
     packages = [path / name for path in pythons for name in ("site-packages", "dist-packages")]
-    ours = (_PACKAGE, _PACKAGE.with_name("reference"), folder.parent)
+    homes = (_PACKAGE.parent, *needs.listed)
+    ours = [folder.parent, *(home / name for home in homes for name in ("grader", "reference"))]
     secrets = {str(path.resolve()) for path in (*sandbox.secrets, *ours)}
     nested = {str(path.resolve()) for path in packages}
     readable = [

@@ -6,10 +6,12 @@ import subprocess
 import sys
 
 import pytest
-from support import ROOT, as_bytes, model_files, parts, statuses, with_line, write_files
+from support import as_bytes, model_files, parts, statuses, with_line, write_files
 
 import reference
 from grader.engine import Grader
+from grader.rubric.load import BUILT_IN
+from grader.runners.sandbox import INSIDE
 
 MARKER = "marker-7f3a91"
 LANGUAGES = ["python", "octave"]
@@ -26,7 +28,7 @@ def attempt(grader, language, line):
 def test_the_attempts_would_show_what_they_read(grader, language):
     """Without this, the tests below could pass because nothing is ever printed."""
     assert "function grader_host" in attempt(
-        grader, language, READ[language].format(ROOT / "grader/runners/inside/grader_host.m")
+        grader, language, READ[language].format(INSIDE / "grader_host.m")
     )
 
 
@@ -35,10 +37,10 @@ def test_the_attempts_would_show_what_they_read(grader, language):
     "path",
     [
         reference.__file__,
-        ROOT / "rubric.yaml",
-        ROOT / "exercises/logistic/exercise.py",
-        ROOT / "exercises/logistic/model/octave/predict.m",
-        ROOT / "grader/judge/compare.py",
+        BUILT_IN / "rubric.yaml",
+        BUILT_IN / "exercises/logistic/exercise.py",
+        BUILT_IN / "exercises/logistic/model/octave/predict.m",
+        INSIDE.parent / "runner.py",
     ],
     ids=lambda path: str(path).rpartition("/")[2],
 )
@@ -75,6 +77,18 @@ def test_cannot_read_home_other_work_or_the_environment(course, tmp_path, monkey
             said = attempt(grader, language, READ[language].format(path))
             assert "Permission denied" in said or "cannot open" in said
         assert MARKER not in attempt(grader, language, variable[language])
+
+
+def test_another_copy_of_the_course_among_the_libraries_stays_unreadable(
+    course, tmp_path, monkeypatch
+):
+    copies = {"grader/builtin/rubric.yaml": MARKER, "reference/logistic.py": MARKER}
+    monkeypatch.syspath_prepend(site := write_files(tmp_path / "site-packages", copies))
+    with Grader(course) as grader:
+        for name in copies:
+            assert "Permission denied" in attempt(
+                grader, "python", READ["python"].format(site / name)
+            )
 
 
 def test_a_hidden_folder_among_the_libraries_stays_unreadable(course, tmp_path, monkeypatch):

@@ -64,7 +64,7 @@ class Sources(Protocol):
     names: Mapping[str, Collection[str]]
     """For each file, the functions that it seems to define. Known without parsing it."""
     unread: list[str]
-    """For each file that is damaged, a sentence that says so."""
+    """For each file that cannot be read, a sentence that says why."""
 
     def definitions(self, path: str, name: str) -> list[Definition]: ...
 

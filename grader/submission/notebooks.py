@@ -6,6 +6,7 @@ import textwrap
 import msgspec
 
 from grader.submission.definitions import unix_lines
+from grader.submission.upload import MAX_SOURCE_BYTES
 
 _STAR_MAGIC = re.compile(r"^%(?:(pylab)\b|run +(?:-i +)?(?:\./)?(\w+)).*", re.MULTILINE)
 _TIMING_MAGIC = re.compile(r"^%time +", re.MULTILINE)
@@ -31,18 +32,27 @@ class _Notebook(msgspec.Struct):
 _DECODER = msgspec.json.Decoder(_Notebook)
 
 
-def code_cells(content: bytes) -> list[tuple[int, str]] | None:
-    """Each code cell that is not empty, with its number. None if the notebook is damaged."""
+class UnreadableNotebook(Exception):
+    """Its text completes a sentence that starts with the file's name."""
+
+
+def code_cells(content: bytes) -> list[tuple[int, str]]:
+    """Each code cell that is not empty, with its number."""
     try:
         notebook = _DECODER.decode(content.decode("utf-8-sig", errors="replace"))
-    except (msgspec.DecodeError, RecursionError):
-        return None
+    except (msgspec.DecodeError, RecursionError) as error:
+        raise UnreadableNotebook(
+            "is damaged and cannot be read as a notebook. Save it again from Jupyter."
+        ) from error
     cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]
-    return [
-        (number, _as_python("".join(text)))
+    code = [
+        (number, "".join(text) if isinstance(text, list) else text)
         for number, cell in enumerate(cells, 1)
         if cell.cell_type == "code" and (text := cell.source or cell.input)
     ]
+    if sum(len(text) for _, text in code) > MAX_SOURCE_BYTES:
+        raise UnreadableNotebook(f"holds more code than the limit of {MAX_SOURCE_BYTES >> 20} MB.")
+    return [(number, _as_python(text)) for number, text in code]
 
 
 def _as_python(cell: str) -> str:

@@ -20,6 +20,7 @@ OURS = ":"
 _ASSIGNMENTS = (ast.Assign, ast.AnnAssign, ast.AugAssign)
 _BROKEN_DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)(\([^()]*\))?", re.MULTILINE)
 _BROKEN_ASSIGNMENT = re.compile(r"(\w++)\s*=")
+_BROKEN_IMPORT = re.compile(r"(?:from\s++\S++\s++)?import\s(.{,200})")
 _FUNCTION_MAKERS = ("vectorize", "frompyfunc", "partial")
 
 
@@ -167,6 +168,8 @@ def _imports(node: Import) -> Iterator[tuple[Import, tuple[str, ...], str | None
 
 def _bound_names(node: ast.stmt | Broken) -> tuple[str, ...]:
     if isinstance(node, Broken):
+        if imported := _BROKEN_IMPORT.match(node.text):
+            return tuple(re.findall(r"\w+", imported[1]))
         named = _BROKEN_DEFINITION.search(node.text) or _BROKEN_ASSIGNMENT.match(node.text)
         return (named[1],) if named else ()
     if isinstance(node, _ASSIGNMENTS) and node.value is not None:

@@ -10,7 +10,7 @@ from grader.rubric.model import Exercise, Part
 from grader.rubric.wording import plain
 from grader.submission.definitions import decode
 from grader.submission.effort import checkpoint
-from grader.submission.notebooks import code_cells
+from grader.submission.notebooks import UnreadableNotebook, code_cells
 from grader.submission.paths import distance, folder, is_renamed, stem
 from grader.submission.python_file import OURS, PythonFile, our_file
 from grader.submission.python_slice import Replacement
@@ -24,14 +24,15 @@ class Library:
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
         self.cells: dict[str, list[tuple[int, str]]] = {}
-        self.damaged: list[str] = []
+        self.unread: list[str] = []
         self._parsed: dict[str, PythonFile] = {}
         self._modules: dict[str, list[str]] = defaultdict(list)
         for path, content in files.items():
             checkpoint()
-            cells = code_cells(content) if path.endswith(".ipynb") else [(0, decode(content))]
-            if cells is None:
-                self.damaged.append(path)
+            try:
+                cells = code_cells(content) if path.endswith(".ipynb") else [(0, decode(content))]
+            except UnreadableNotebook as reason:
+                self.unread.append(f"{path} {reason}")
             else:
                 self.cells[path] = cells
                 self._modules[plain(stem(path))].append(path)

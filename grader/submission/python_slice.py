@@ -190,11 +190,13 @@ def _package_of(statement: Statement) -> str:
 
 
 def _bindings(file: PythonFile, name: str) -> list[int]:
-    """Where a name is bound, but for scripts' habit of `cost = cost(theta)` over a function."""
+    """Where a name is bound, but for prose and for `cost = cost(theta)` over a function."""
     indices = file.bindings.get(name, [])
-    if len(indices) < 2 or not any(file.statements[index].defines for index in indices):
+    if len(indices) < 2:
         return indices
-    return [index for index in indices if not _overwrites(file.statements[index], name)]
+    if any(file.statements[index].defines for index in indices):
+        return [index for index in indices if not _overwrites(file.statements[index], name)]
+    return [i for i in indices if not isinstance(file.statements[i].node, Broken)] or indices
 
 
 def _overwrites(statement: Statement, name: str) -> bool:

@@ -37,10 +37,7 @@ class PythonSources:
     ) -> None:
         """`taken` holds the plain names of the whole course's parts."""
         self._exercise, self._taken, self._library = exercise, taken, Library(files)
-        self.unread = [
-            f"{path} is damaged and cannot be read as a notebook. Save it again from Jupyter."
-            for path in self._library.damaged
-        ]
+        self.unread = self._library.unread
         self.names: Mapping[str, Collection[str]] = {
             path: {name for _, text in cells for name in _defined_names(text)}
             for path, cells in self._library.cells.items()

@@ -56,6 +56,7 @@ FORMS = {name: {"ex2.py": text} for name, text in SCRIPTS.items()} | {
             f"%matplotlib inline\n!pip install x\n{NUMPY}?np.exp\nnp.exp?",
             "Here's my answer (part 1",
             "%%time\n" + inside("%time z + 1"),
+            "import your data with np",
             "sigmoid = one over one plus e",
             "grader[1] = sigmoid\ngrader.grade()",
         )
@@ -144,3 +145,14 @@ def test_a_damaged_notebook_says_so(grader):
     sigmoid, _, predict, _ = result.parts
     for text in sigmoid.message, predict.notes[0], result.flags[0]:
         assert "ex2.ipynb is damaged" in text
+
+
+def test_a_notebook_with_too_much_code_says_so(mark):
+    message = mark({"a.ipynb": notebook(NUMPY + SIGMOID, "#" * (1 << 20))})["sigmoid"].message
+    assert "a.ipynb holds more code than the limit of 1 MB" in message
+
+
+def test_an_import_that_does_not_parse_is_shown_as_the_cause(mark):
+    part = mark({"a.py": "import\N{NO-BREAK SPACE}numpy as np\n" + SIGMOID})["sigmoid"]
+    assert "U+00A0" in part.message
+    assert part.place == "a.py:1"

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from grader.authoring import impostors
+from grader.authoring.archive import code_answers
 from grader.authoring.margins import Margin, margins_of
 from grader.authoring.replay import named_as, replay
 from grader.engine import Grader
@@ -14,6 +15,7 @@ from grader.judge.outcome import Outcome
 from grader.reports.text import points
 from grader.result import PartResult, Status
 from grader.rubric import Course, Exercise, starter_files
+from grader.rubric.draw import CodeAnswers
 from grader.rubric.key import Array, Draw
 from grader.rubric.model import SUFFIXES, Part
 from grader.rubric.schema import LANGUAGES, Language
@@ -43,6 +45,7 @@ class Proof:
 
 def verify(course: Course, exercise: str | None = None, seeds: int = 20) -> Iterator[Proof]:
     """Try an exercise, or each in turn, on the practice draw and on graded draws 1 to `seeds`."""
+    code_answers(course)  # Refuses a students' bundle.
     chosen = [course.exercise(exercise)] if exercise else course.exercises.values()
     languages = [each for each in LANGUAGES if each != "octave" or find_octave()]
     # All that runs here is the instructor's own.
@@ -62,8 +65,10 @@ class _Prover:
     def prove(self, seeds: int) -> Proof:
         if "octave" not in self._languages:
             self._proof.unproved.append("anything in Octave, which is not installed")
+        afresh = CodeAnswers([self._exercise])
         for part in self._exercise.parts.values():
             self._check_literals(part)
+            self._check_repeatable(part, afresh)
         models = {language: self._models(language) for language in self._languages}
         idle = {language: self._idle_work(language) for language in self._languages}
         # Seeds go outermost, because only the latest draws are kept.
@@ -126,6 +131,15 @@ class _Prover:
                 "Public literal cases alone earn its points, so students can copy the answers. "
                 "Add a case in exercise.py that draws its inputs, or one with `hidden: true`.",
             )
+
+    def _check_repeatable(self, part: Part, afresh: CodeAnswers) -> None:
+        keys = (each.key(self._exercise, part, 1) for each in (self._course.answers, afresh))
+        for case, twin in zip(*(next(iter(key.draws.values())).cases for key in keys), strict=True):
+            if not all(map(np.array_equal, case.expected, twin.expected)):
+                text = (
+                    f'Case "{case.title}" changes under one seed. Take all randomness from `rng`.'
+                )
+                self._fault(part, "random", text)
 
     def _check_models(self, files: dict[str, bytes], language: Language, seed: int | None) -> None:
         for part, result, outcome in self._run(files, seed) if files else ():

@@ -130,11 +130,15 @@ class _Drawer:
                 for output, value in zip(self.part.outputs, expected, strict=True)
                 if output.name in self.code.measures
             }
+        if any(np.iscomplexobj(value) for value in expected):
+            raise self._fault(f'has a solution that gives complex numbers on case "{case.title}"')
         if not all(
             np.isfinite(value).all()
             for value in (*expected, *(p.expected for p in properties.values()))
         ):
-            raise self._fault(f'has a solution that gives NaN or Inf on case "{case.title}"')
+            raise self._fault(
+                f'has a solution that gives NaN or Inf on case "{case.title}", or returns nothing'
+            )
         # Students have seen a public literal's answer, so it cannot earn points by itself.
         seen = seed is not None and any(
             literal.title == case.title and not literal.hidden for literal in self.part.spec.cases

@@ -5,6 +5,7 @@ Usage: in_container.py ROOT COMMAND..., where COMMAND runs a program inside ROOT
 
 import contextlib
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import time
 from pathlib import Path
 
 import psutil
+
+from grader.rubric import load_course
 
 sys.path.insert(0, str(Path(__file__).parents[1]))
 from support import model_files, with_line, write_files
@@ -49,6 +52,11 @@ LINK_TO_SEED = f"""
     os.remove("../output")
     os.symlink("{PRIVATE[0]}", "../output")
     raise ValueError("linked")"""
+REMEMBER_INPUTS = """
+    with open("/tmp/seen", "a+") as seen:
+        print(f"{theta.sum():.4f}", file=seen)
+        seen.seek(0)
+        raise ValueError("seen " + " ".join(seen.read().split()[::-1]) + " in all")"""
 
 
 def megabytes_used(process):
@@ -103,6 +111,12 @@ def main():
     # Only without a forking host does the grader open the child's files again by name.
     linked = run("a link to the seed", with_line("python", LINK_TO_SEED), ["GRADER_NO_FORK=1"])
     assert seed not in str(linked)
+    told = run("inputs kept in a file", with_line("python", REMEMBER_INPUTS), MODES["no Landlock"])
+    shown = re.search("seen (.*) in all", predict_says(told))[1].split()
+    course = load_course()
+    exercise = course.exercise()
+    practice = course.answers.key(exercise, exercise.parts["predict"], None).draws[""]
+    assert set(shown) <= {f"{c.inputs[0].sum():.4f}" for c in (practice.probe, *practice.cases)}
 
 
 if __name__ == "__main__":

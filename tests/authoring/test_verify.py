@@ -7,6 +7,7 @@ from support import ROOT, run_cli, write_files
 
 from grader.authoring import proof_text
 from grader.authoring.verify import verify
+from grader.errors import RubricError
 
 # Every part of this course has one fault, but for `sound` and `literals`.
 PARTS = """
@@ -24,6 +25,7 @@ PARTS = """
     typo: {points: 1, call: y = typo(x)}
     tight: {points: 1, call: y = tight(x)}
     solved: {points: 1, call: y = solved(x)}
+    unseeded: {points: 1, call: y = unseeded(x)}
     banned: {points: 1, call: y = banned(x), forbid: [numpy.add]}
 """
 CODE = """
@@ -32,13 +34,14 @@ CODE = """
         part.case("a number")(lambda rng: rng.uniform(1, 2))
         return part
 
-    sound, fixed, zeros, loose, twins, vague, typo, tight, solved, banned = (
-        doubling() for _ in range(10)
+    sound, fixed, zeros, loose, twins, vague, typo, tight, solved, banned, unseeded = (
+        doubling() for _ in range(11)
     )
     literals = public = lambda x: 2 * x
     sound.mistake("nearly", "")(lambda x: 2.002 * x)
     fixed.case("always three")(lambda rng: 3.0)
     zeros.case("almost nothing", hidden=True)(lambda rng: rng.uniform(0, 1e-12))
+    unseeded.case("chance")(lambda rng: np.random.uniform(1, 2))
     loose.mistake("slight", "")(lambda x: 2 * x + 1e-8)
     sound.mistake("too_many", "")(lambda x: np.full(3, ANY))
     twins.mistake("first", "")(lambda x: 3 * x)
@@ -62,6 +65,7 @@ FAULTS = {
     "twins": 'Mistake "second" is named as "first"',
     "vague": 'Mistake "anything" is never named',
     "typo": 'Mistake "broken" is never named',
+    "unseeded": 'Case "chance" changes under one seed',
     "tight": "The Python model fails on the practice draw",
     "solved": "The Python starter earns 1 of 1",
     "banned": "would be flagged: banned uses numpy.add",
@@ -78,6 +82,15 @@ def test_each_kind_of_fault_is_found_and_nothing_else(make_course, monkeypatch):
     assert (margin.right, margin.wrong) == pytest.approx((0.1, 1000), rel=0.01)
     assert (margin.nearest, margin.thin, proof.margins["loose"][0].thin) == ("nearly", False, True)
     assert "Not proved: anything in Octave" in proof_text.render(proof)
+
+
+def test_a_solution_that_no_student_could_match_is_refused(make_course):
+    code = """
+        root = Part(np.emath.sqrt)
+        root.case("a negative number")(lambda rng: -rng.uniform(1, 2))
+    """
+    with pytest.raises(RubricError, match='complex numbers on case "a negative number"'):
+        list(verify(make_course("root: {points: 1, call: y = root(x)}", code)))
 
 
 def test_a_fault_in_octave_alone_exits_with_1(tmp_path):

@@ -10,14 +10,14 @@ from contextlib import ExitStack
 from datetime import timedelta
 from types import SimpleNamespace
 
+import psycopg
 import pytest
+import redis
 from server.running import Command, Server, clients, eventually, hand_in, score, start_class, work
 from support import run_cli
 
 from grader.errors import GraderError
 
-psycopg = pytest.importorskip("psycopg")
-redis = pytest.importorskip("redis")
 DATABASE = os.environ.get("GRADER_TEST_DATABASE_URL")
 BROKER = os.environ.get("GRADER_TEST_BROKER_URL")
 pytestmark = pytest.mark.skipif(not (DATABASE and BROKER), reason="run .ci/cluster")

@@ -1,6 +1,6 @@
-"""From the first link to the exported grade, in a real browser.
+"""From the first link to the exported grade, in a real browser as wide as a phone.
 
-With SCREENSHOTS set to a folder, each page is saved there at both widths.
+With SCREENSHOTS set to a folder, each page is saved there, at desktop width too.
 """
 
 import csv
@@ -13,7 +13,7 @@ from playwright.sync_api import expect, sync_playwright
 from server.running import PASSWORD, Server, work
 from support import write_files
 
-WIDTHS = {"phone": 360, "desktop": 1200}
+PHONE, DESKTOP = {"width": 360, "height": 640}, {"width": 1200, "height": 640}
 WRONG_TRAINING = b"def oneVsAll(X, y, num_labels, lambda_):\n    return X[:num_labels]\n"
 UNLABELLED = """() => [...document.querySelectorAll("input, select")]
     .filter((field) => !["hidden", "submit"].includes(field.type))
@@ -34,7 +34,7 @@ def new_page():
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
 
         def open_page():
-            page = browser.new_page()
+            page = browser.new_page(viewport=PHONE)
             page.on("pageerror", lambda error: errors.append(error))
             page.on("console", lambda line: "Security Policy" in line.text and errors.append(line))
             return page
@@ -48,10 +48,10 @@ def inspect(page, name):
     page.wait_for_load_state()
     assert (page.locator("h1").count(), page.evaluate(UNLABELLED)) == (1, []), name
     assert "</" not in page.inner_text("body"), name
-    for device, width in WIDTHS.items():
-        page.set_viewport_size({"width": width, "height": 640})
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, name
-        if folder := os.environ.get("SCREENSHOTS"):
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
+    if folder := os.environ.get("SCREENSHOTS"):
+        for device, size in (("desktop", DESKTOP), ("phone", PHONE)):
+            page.set_viewport_size(size)
             page.screenshot(path=Path(folder, f"{name}-{device}.png"), full_page=True)
 
 

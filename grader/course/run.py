@@ -68,7 +68,7 @@ def grade_class(
     source, store = Path(source), Store(Path(out))
     course = course or load_course()
     chosen = course.exercise(exercise)
-    _check_call(course, source, store, jobs, trusted)
+    _check_call(source, store, jobs, trusted)
     if column is not None and sheet is None:
         raise GraderError("--column names a column of the gradebook, so it needs --sheet.")
     book = read_gradebook(Path(sheet), chosen, column) if sheet else None
@@ -123,20 +123,13 @@ def grade_class(
     )
 
 
-def _check_call(
-    course: Course, source: Path, store: Store, jobs: int | None, trusted: bool
-) -> None:
+def _check_call(source: Path, store: Store, jobs: int | None, trusted: bool) -> None:
     if jobs is not None and jobs < 1:
         raise GraderError(f"--jobs must be at least 1, not {jobs}.")
     if source.resolve() in (
         each.resolve() for each in (store.folder, store.results, store.feedback)
     ):
         raise GraderError("The outputs would land among the submissions. Choose another --out.")
-    if course.timezone:
-        try:
-            time_zone(course.timezone)
-        except ValueError as error:
-            raise GraderError(f"{course.path}: {error}.") from error
     if not trusted and (reason := why_unconfined()):
         raise GraderError(reason)
 

@@ -43,13 +43,24 @@ def load_parts(exercise: Exercise) -> dict[str, author.Part]:
     return {name: _find(module, exercise, part) for name, part in exercise.parts.items()}
 
 
+def shared_files(folder: Path) -> list[Path]:
+    """The files that the exercises beside this one have imported from their course."""
+    package = _package_name(folder.parent)
+    modules = [module for name, module in list(sys.modules.items()) if name.startswith(package)]
+    return [Path(file) for module in modules if (file := getattr(module, "__file__", None))]
+
+
+def _package_name(root: Path) -> str:
+    return PRIVATE_PREFIX + hashlib.sha256(bytes(root)).hexdigest()[:12]
+
+
 def _import(exercise: Exercise) -> ModuleType:
     """The folder above the exercise becomes a package, so that exercises can share code."""
     if not (exercise.folder / CODE_FILE).is_file():
         place = next(iter(exercise.parts.values())).place
         raise RubricError(f"{place}: there is no {CODE_FILE} in {exercise.folder}.")
     root = exercise.folder.parent
-    package = PRIVATE_PREFIX + hashlib.sha256(bytes(root)).hexdigest()[:12]
+    package = _package_name(root)
     if package not in sys.modules:
         spec = importlib.machinery.ModuleSpec(package, None, is_package=True)
         spec.submodule_search_locations = [str(root)]

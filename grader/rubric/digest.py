@@ -16,14 +16,7 @@ def fingerprint(course: Course, exercise: Exercise) -> str:
     parts = [replace(part, place="") for part in exercise.parts.values()]
     settings = (__version__, exercise.name, parts, exercise.accept, exercise.follow_through)
     digest = hashlib.sha256(repr(settings).encode())
-    # Exercises share code with their neighbours, so the folder above counts too.
-    neighbours = exercise.folder.parent
-    shared = [*sorted(neighbours.glob("*.py")), *sorted(neighbours.glob("*/__init__.py"))]
-    roots = [
-        path.parent if path.name == "__init__.py" and path.parent != neighbours else path
-        for path in shared
-    ]
-    for root in (*course.answers.secret_paths(), *roots, *exercise.supplied, *exercise.stand_ins):
+    for root in (*course.answers.secret_paths(), *exercise.supplied, *exercise.stand_ins):
         for path in _code_and_data(root):
             digest.update(
                 path.name.encode(errors="replace") + hashlib.sha256(path.read_bytes()).digest()

@@ -15,7 +15,7 @@ import numpy as np
 from grader import author
 from grader.errors import RubricError
 from grader.formula import Formula
-from grader.rubric.code import PRIVATE_PREFIX, blamed_on_author, load_parts
+from grader.rubric.code import PRIVATE_PREFIX, blamed_on_author, load_parts, shared_files
 from grader.rubric.key import Array, CaseKey, Draw, Input, MistakeKey, PartKey, Property, measured
 from grader.rubric.model import Exercise, Part
 from grader.rubric.wording import did_you_mean
@@ -41,8 +41,11 @@ class CodeAnswers:
         return inspect.getdoc(self.code(exercise, part).solution) or ""
 
     def secret_paths(self) -> list[Path]:
-        """The exercises' folders, and every installed package that a solution is defined in."""
+        """The exercises' folders, the code that they share, and each solution's package."""
         paths = {drawer.exercise.folder for drawer in self._parts.values()}
+        paths |= {
+            file for folder in paths for file in shared_files(folder) if file.parent not in paths
+        }
         for drawer in self._parts.values():
             package = str(getattr(drawer.code.solution, "__module__", "")).partition(".")[0]
             shared = package in ("numpy", "scipy") or package in sys.stdlib_module_names

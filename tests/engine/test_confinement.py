@@ -51,7 +51,8 @@ def test_cannot_read_the_course(grader, language, path):
 
 @pytest.mark.parametrize("module", ["reference.logistic", "grader", "exercises"])
 def test_cannot_import_the_course(grader, module):
-    assert "No module named" in attempt(grader, "python", f"__import__('{module}')")
+    said = attempt(grader, "python", f"__import__('{module}')")
+    assert "No module named" in said or "Permission denied" in said
 
 
 def test_minimize_is_there_without_any_solution(grader):

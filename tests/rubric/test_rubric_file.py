@@ -100,6 +100,7 @@ def test_a_rubric_saved_by_notepad_reads_the_same(load, encoding):
         ("    parts:", "\tparts:", 5, "Indent with spaces"),
         ("    parts:", "    supplied: [gone.m]\n    parts:", 5, 'no "gone.m"'),
         ("defaults:", "format: 2\ndefaults:", 1, '"format" cannot be "2"'),
+        ("defaults:", "timezone: Europe/Pariss\ndefaults:", 1, "not a time zone"),
         (RUBRIC, "", 1, "empty"),
     ],
 )
@@ -134,6 +135,14 @@ def test_the_fingerprint_follows_settings_and_code_but_not_comments(load):
     assert of(load("points: 2", "points: 4")) != before
     assert of(load("1e-4", "1e-3")) != before
     assert of(load(code=CODE + "helper = 1\n")) != before
+
+
+def test_the_fingerprint_follows_code_that_exercises_share(load, tmp_path):
+    shared = write_files(tmp_path / "exercises/common", {"factor.py": "FACTOR = 2"})
+    course = load(code=f"from ..common.factor import FACTOR\n{CODE}")
+    before = fingerprint(course, course.exercise())
+    write_files(shared, {"factor.py": "FACTOR = 3"})
+    assert fingerprint(course, course.exercise()) != before
 
 
 def test_draws_differ_by_seed_and_practice_has_no_hidden_case(course):

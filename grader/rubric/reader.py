@@ -18,6 +18,12 @@ KeyPath = tuple[str, ...]
 
 MAX_RUBRIC_BYTES = 2_000_000
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
+_ADVICE = {
+    "\t": "The line holds a tab. Indent with spaces.",
+    "\xa0": "The line holds a non-breaking space. Type an ordinary one in its place.",
+    "```": "Remove the Markdown fence.",
+    "": 'Check the indentation, and put quotes around text that starts with "[" or holds ":".',
+}
 _NAMED = {"exercises": "exercise", "parts": "part", "outputs": "output"}
 
 
@@ -49,9 +55,10 @@ class RubricFile:
             raise RubricError(f"{self.path}: {error.strerror}.") from None
         except yaml.MarkedYAMLError as error:
             line = error.problem_mark.line + 1 if error.problem_mark else 1
+            text = b"".join(self.path.read_bytes().splitlines()[line - 1 : line])
+            advice = next(words for mark, words in _ADVICE.items() if mark.encode() in text)
             raise RubricError(
-                f"{self.path}:{line}: this is not valid YAML: {error.problem}. "
-                'Indent with spaces, and put quotes around text that starts with "[" or holds ":".'
+                f"{self.path}:{line}: this is not valid YAML: {error.problem}. {advice}"
             ) from None
         except yaml.YAMLError:
             raise RubricError(f"{self.path}: this is not UTF-8 text. Save it as UTF-8.") from None

@@ -101,6 +101,8 @@ def test_a_rubric_saved_by_notepad_reads_the_same(load, encoding):
         ("    parts:", "    supplied: [gone.m]\n    parts:", 5, 'no "gone.m"'),
         ("defaults:", "format: 2\ndefaults:", 1, '"format" cannot be "2"'),
         ("defaults:", "timezone: Europe/Pariss\ndefaults:", 1, "not a time zone"),
+        ("defaults:", "```yaml\ndefaults:", 1, "Markdown fence"),
+        ("exercises:", "title:\xa0A: b: c\nexercises:", 3, "non-breaking space"),
         (RUBRIC, "", 1, "empty"),
     ],
 )

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from grader.judge.catalogue import find_mistake
 from grader.judge.compare import compare_case
+from grader.judge.outcome import Outcome
 from grader.program import Call, Observation, PythonProgram, Reading
 from grader.rubric.key import CaseKey, PartKey
 from grader.rubric.model import Part
@@ -47,7 +49,10 @@ def settle(
     accepted: Mapping[str, Sequence[str]],
     probe: Probe,
 ) -> dict[str, Settled]:
-    """Each part gets its own reading. Parts that share a convention get one option."""
+    """Each part gets its own reading. Parts that share a convention get one option.
+
+    `keys` are those of the practice draw, because reports show what is settled.
+    """
     groups: dict[str, list[Part]] = {}
     for part in parts:
         groups.setdefault(keys[part.name].convention or f"part {part.name}", []).append(part)
@@ -64,18 +69,37 @@ def settle(
                 fits[option].append(fit)
             if all(f.right == len(p.outputs) for p, f in zip(group, fits[option], strict=True)):
                 break
-        option = _elect(fits)
+        followed = _followed(fits)
+        option = _likeliest(group, keys, fits, probe) if followed is None else followed
         for part, fit in zip(group, fits[option], strict=True):
             settled[part.name] = Settled(option, fit.reading)
     return settled
 
 
-def _elect(fits: Mapping[str, Sequence[_Fit]]) -> str:
+def _followed(fits: Mapping[str, Sequence[_Fit]]) -> str | None:
     """The first option that some part clearly follows, however many points another would give."""
     for option, own in fits.items():
         for index, fit in enumerate(own):
             if all(_leads(fit, fits[other][index]) for other in fits if other != option):
                 return option
+    return None
+
+
+def _likeliest(
+    group: Sequence[Part],
+    keys: Mapping[str, PartKey],
+    fits: Mapping[str, Sequence[_Fit]],
+    probe: Probe,
+) -> str:
+    """For work that is wrong either way: the option under which it is a known mistake."""
+    for option, own in fits.items():
+        for part, fit in zip(group, own, strict=True):
+            if fit.well_formed > fit.right:
+                draw = keys[part.name].draws[option]
+                calls = [Call(case.inputs, fit.reading) for case in draw.cases]
+                outcome = Outcome(part, draw, probe(part, calls))
+                if outcome.failed and find_mistake(outcome):
+                    return option
     return min(fits, key=lambda option: sorted(fit.error for fit in fits[option]))
 
 

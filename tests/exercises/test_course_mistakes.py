@@ -134,7 +134,7 @@ PYTHON = {
     ("logistic", "oneVsAll"): [
         ("first_weight_penalised", "np.append(0, theta[1:])", "theta"),
         ("targets_reversed", "y == k + 1", "y != k + 1"),
-        ("class_left_out", "range(num_labels)", "range(1, num_labels)", "k + 1", "k"),
+        ("class_left_out", "range(num_labels)", "range(num_labels - 1)", "k + 1", "k"),
     ],
     ("regularization", "mapFeature"): [("features_swapped", "X1**i * X2**j", "X1**j * X2**i")],
     ("regularization", "linearGradientDescentReg"): [

@@ -180,3 +180,11 @@ def test_either_standard_deviation(mark, ddof, score, said):
     code = function("featureNormalize(X)", "(X - mu) / s, mu, s", first)
     part = mark({"a.py": code}, "linear")["featureNormalize"]
     assert (part.score, part.conventions) == (score, said)
+
+
+@pytest.mark.parametrize("base", [0, 1])
+def test_work_that_is_far_off_is_still_diagnosed_under_its_own_label_base(mark, base):
+    code = multiclass(base, base)["predictOneVsAll.py"].replace("argmax", "argmin")
+    part = mark({"a.py": code}, "multiclass")["predictOneVsAll"]
+    assert part.mistake == "least_likely_class"
+    assert part.conventions == ([] if base else ["labels: from 0"])

@@ -112,7 +112,7 @@ def main():
     linked = run("a link to the seed", with_line("python", LINK_TO_SEED), ["GRADER_NO_FORK=1"])
     assert seed not in str(linked)
     told = run("inputs kept in a file", with_line("python", REMEMBER_INPUTS), MODES["no Landlock"])
-    shown = re.search("seen (.*) in all", predict_says(told))[1].split()
+    shown = re.search("seen ([-0-9. ]+) in all", predict_says(told))[1].split()
     course = load_course()
     exercise = course.exercise()
     practice = course.answers.key(exercise, exercise.parts["predict"], None).draws[""]

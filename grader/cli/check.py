@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from grader.cli import options
-from grader.errors import GraderError, UploadError
+from grader.errors import GraderError
 
 if TYPE_CHECKING:
     from grader.engine import Grader
     from grader.result import Result
+    from grader.runners import Host
 
 _CLEAR_SCREEN = "\x1b[H\x1b[2J"
 
@@ -28,19 +29,28 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from grader.engine import Grader
-    from grader.rubric import load_course
+    from grader.runners import head_start
 
     if not args.path.exists():
         raise GraderError(f"There is no file or folder {args.path}.")
     if args.html:
         _refuse_bad_page(args.html)
+    # The interpreter takes longest to start, so it goes ahead of our own imports.
+    with head_start(args.path) as spare:
+        return _run(args, spare)
+
+
+def _run(args: argparse.Namespace, spare: list["Host"]) -> int:
+    from grader.engine import Grader
+    from grader.rubric import load_course
+
     course = load_course(options.rubric_for(args.rubric))
     exercise = course.exercise(options.exercise_for(args.path, args.exercise)).name
     with Grader(course) as grader:
+        grader.take_over(spare)
         if args.watch:
             _watch(grader, exercise, args)
-        result = _check(grader, exercise, args)
+        result = grader.check(args.path, exercise, figures=bool(args.html))
         _report(result, args)
     if not result.graded:
         return 2
@@ -55,21 +65,6 @@ def _refuse_bad_page(page: Path) -> None:
         )
     if not page.parent.is_dir():
         raise GraderError(f"There is no folder {page.parent} to write the page in.")
-
-
-def _check(grader: "Grader", exercise: str, args: argparse.Namespace) -> "Result":
-    from grader.rubric.model import SUFFIXES
-    from grader.submission import read_upload
-
-    try:
-        upload = read_upload(args.path)
-    except UploadError:
-        # The engine turns the refusal into a Result.
-        return grader.check(args.path, exercise)
-    # The host starts while the cases are drawn.
-    is_octave = [name.endswith(SUFFIXES["octave"]) for name in upload.files]
-    grader.warm_up("octave" if 2 * sum(is_octave) > len(is_octave) else "python")
-    return grader.check(upload, exercise, figures=bool(args.html))
 
 
 def _report(result: "Result", args: argparse.Namespace) -> None:
@@ -94,7 +89,7 @@ def _watch(grader: "Grader", exercise: str, args: argparse.Namespace) -> None:
     from grader.reports.terminal import is_screen
 
     for _ in saves(args.path):
-        result = _check(grader, exercise, args)
+        result = grader.check(args.path, exercise, figures=bool(args.html))
         if is_screen(sys.stdout) and not args.json:
             print(_CLEAR_SCREEN, end="")
         _report(result, args)

@@ -13,7 +13,8 @@ import numpy as np
 from grader.errors import RunnerError
 from grader.program import Call, Module, Observation, OctaveProgram, Program, PythonProgram, Reading
 from grader.rubric.schema import LANGUAGES, Language
-from grader.runners import NO_OCTAVE, Runner, Sandbox, find_octave, why_unconfined
+from grader.runners import NO_OCTAVE, Sandbox, find_octave, start_host, why_unconfined
+from grader.runners.runner import Runner
 
 _SECRET_VARIABLE = "GRADER_DOCTOR_SECRET"
 
@@ -71,7 +72,7 @@ def examine() -> Iterator[Finding]:
 
 
 def _examine(language: Language, confined: bool, places: Mapping[str, object]) -> Iterator[Finding]:
-    name, runner = language.capitalize(), Runner(language, Sandbox(confined))
+    name, runner = language.capitalize(), Runner(start_host(language, Sandbox(confined)))
 
     def run(code: str, seconds: float = 5) -> Observation:
         runner.end_child()

@@ -11,8 +11,9 @@ from grader.engine.marking import Marking
 from grader.errors import GraderError, RubricError, RunnerError, UploadError
 from grader.result import PartResult, Result, Status, add_points
 from grader.rubric import Course, Exercise, load_course
-from grader.rubric.schema import Language
-from grader.runners import HostLost, HostWontStart, Runner, Sandbox, why_unconfined
+from grader.rubric.schema import LANGUAGES, Language
+from grader.runners import Host, HostLost, HostWontStart, Sandbox, start_host, why_unconfined
+from grader.runners.runner import Runner
 from grader.submission import Source, Upload, read_upload
 
 _ATTEMPTS = 3
@@ -79,6 +80,15 @@ class Grader:
         except RunnerError:
             return
 
+    def take_over(self, spare: list[Host]) -> None:
+        """Use the hosts of a `head_start`, if they are confined as this grader's own would be."""
+        for language in LANGUAGES:
+            for host in list(spare):
+                fits = host.interpreter.name.lower() == language and not self._sandbox.user
+                if fits and language not in self._runners and host.hides(self._sandbox.secrets):
+                    self._runners[language] = Runner(host)
+                    spare.remove(host)
+
     def close(self) -> None:
         while self._runners:
             self._runners.popitem()[1].close()
@@ -100,7 +110,9 @@ class Grader:
             until, problem = self._out_of_order.get(language, (0, ""))
             if time.monotonic() < until:
                 raise RunnerError(problem)
-            self._runners[language] = Runner(language, self._sandbox, self._function_names())
+            self._runners[language] = Runner(
+                start_host(language, self._sandbox, self._function_names())
+            )
         return self._runners[language]
 
     def _function_names(self) -> set[str]:

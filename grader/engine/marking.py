@@ -10,7 +10,7 @@ from grader.judge.outcome import Outcome
 from grader.result import PartResult, Status
 from grader.rubric.model import Course, Exercise, Part
 from grader.rubric.schema import Language
-from grader.runners import Runner
+from grader.runners.runner import Runner
 from grader.submission import Upload, Work
 
 

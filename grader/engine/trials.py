@@ -8,7 +8,7 @@ from grader.program import Call, Observation, Program
 from grader.rubric.key import Input, PartKey
 from grader.rubric.model import SUFFIXES, Course, Exercise, Part
 from grader.rubric.schema import Language
-from grader.runners import Runner
+from grader.runners.runner import Runner
 from grader.submission import Work
 
 # Of a part's time, at first: a probe under the wrong convention may never end.

@@ -40,6 +40,7 @@ class ForkingHost(Host):
 
     def _under_warden(self, command: list[str], environment: dict[str, str]) -> list[str]:
         plan = warden_plan(self.sandbox, self.interpreter.needs(), self.folder)
+        self._readable = plan["paths"].get("read", ())
         plan |= {"command": command, "environment": environment}
         (self.folder / "warden.marshal").write_bytes(marshal.dumps(plan))
         return [sys.executable, "-IS", str(INSIDE / "warden.py"), str(self.folder)]

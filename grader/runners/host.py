@@ -2,23 +2,22 @@
 
 import os
 import shutil
+import struct
 import subprocess
 import tempfile
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import IO, Any
 
-import numpy as np
-
 from grader.errors import RunnerError
-from grader.runners.frames import FrameError, take_frame
 from grader.runners.interpreters import Interpreter, Launch
 from grader.runners.sandbox import Sandbox
 
 MAX_PRINTED_BYTES = 4096
 _START_SECONDS = 120
 _POLL_SECONDS = 0.05
+_GREETING = struct.Struct("<32x2d")  # A frame that holds a vector of two.
 
 
 class HostLost(RunnerError):
@@ -42,6 +41,7 @@ class Host(ABC):
             self.work.mkdir()
             (self.folder / "nothing").touch()
         self.child: int | None = None
+        self._readable: Collection[str] = ()
         self._process: subprocess.Popen[bytes] | None = None
 
     @abstractmethod
@@ -68,6 +68,15 @@ class Host(ABC):
 
     @abstractmethod
     def close(self) -> None: ...
+
+    def hides(self, secrets: Collection[Path]) -> bool:
+        """Whether these are out of reach too, though they were not known when it started."""
+        granted = set(self._readable)
+        return not any(
+            str(each) in granted
+            for path in map(Path.resolve, secrets)
+            for each in (path, *path.parents)
+        )
 
     def _launch(self, launch: Launch) -> None:
         account: dict[str, Any] = {}
@@ -122,12 +131,8 @@ class Host(ABC):
             if chunk is None or (not chunk and not self._running()):
                 break
             received += chunk
-            try:
-                greeting = take_frame(received)
-            except FrameError:
-                break
-            if greeting:
-                child, parent = np.asarray(greeting.values[0])
+            if len(received) >= _GREETING.size:
+                child, parent = _GREETING.unpack_from(received)
                 return int(child), int(parent)
         with self._open("log", "rb") as file:
             log = file.read().decode(errors="replace").strip()

@@ -1,24 +1,17 @@
-"""What differs by language in starting a host and in asking a child for calls."""
+"""What differs by language in starting a host."""
 
 import importlib.util
-import marshal
 import os
-import re
 import shlex
 import shutil
 import sys
 import sysconfig
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Protocol
-
-import numpy as np
+from typing import Protocol
 
 from grader.errors import RunnerError
-from grader.formula import Formula
-from grader.program import Call, OctaveProgram, Program, PythonProgram
-from grader.rubric.key import Input
 from grader.runners.sandbox import INSIDE, Needs
 
 NO_OCTAVE = (
@@ -39,15 +32,12 @@ class Launch:
 
 class Interpreter(Protocol):
     name: str
+    listed: Collection[str]
+    """The names of the files that the host sees in its folder as it starts."""
 
     def needs(self) -> Needs: ...
 
     def launch(self, folder: Path, mode: str, wrap: Wrapper) -> Launch: ...
-
-    def layout(self, program: Program) -> Mapping[str, bytes]:
-        """The files that the child finds in its folder."""
-
-    def request(self, program: Program, calls: Sequence[Call]) -> bytes: ...
 
 
 def _environment(folder: Path) -> dict[str, str]:
@@ -80,6 +70,7 @@ def _site_folders() -> list[Path]:
 
 class Python:
     name = "Python"
+    listed: Collection[str] = ()
     _BOOTSTRAP = (
         "import sys, types; package = sys.modules['_host'] = types.ModuleType('_host'); "
         "package.__path__ = [sys.argv[1]]; from _host.python_host import main; main(*sys.argv[2:])"
@@ -98,33 +89,6 @@ class Python:
         }
         command = [sys.executable, "-SsPB", "-c", self._BOOTSTRAP, str(INSIDE), str(folder), mode]
         return Launch(wrap(command, environment), environment)
-
-    def layout(self, program: Program) -> Mapping[str, bytes]:
-        return {}
-
-    def request(self, program: Program, calls: Sequence[Call]) -> bytes:
-        assert isinstance(program, PythonProgram)
-        encoded = [
-            (
-                program.entries[call.reading.gradient],
-                [
-                    self._input(value, index in call.reading.columns, call.reading.matrix)
-                    for index, value in enumerate(call.inputs)
-                ],
-            )
-            for call in calls
-        ]
-        body = marshal.dumps((dict(program.modules), program.outputs, encoded))
-        return len(body).to_bytes(8, "little") + body
-
-    @staticmethod
-    def _input(value: Input, column: bool, matrix: bool) -> tuple[str, Any, tuple[int, ...], bool]:
-        if isinstance(value, Formula):
-            return "formula", value.python(), (), False
-        if not isinstance(value, np.ndarray):
-            return "number", value, (), False
-        shape = (value.size, 1) if column and value.ndim == 1 else value.shape
-        return value.dtype.str, value.tobytes(), shape, matrix
 
 
 def find_octave() -> Path | None:
@@ -145,13 +109,12 @@ class Octave:
     )
 
     def __init__(self, expected: Collection[str] = ()) -> None:
-        """A forking host lists the `expected` function names once, for all of its children."""
-        self._expected = {f"{name}.m" for name in expected}
+        """The host lists the `expected` function names once, for all of its children."""
+        self.listed: Collection[str] = {f"{name}.m" for name in expected}
         executable = find_octave()
         if executable is None:
             raise RunnerError(NO_OCTAVE)
         self._executable, self._prefix = executable, executable.parents[1]
-        self._driver_words = set(re.findall(r"(\w+)\(", (INSIDE / "grader_host.m").read_text()))
 
     def needs(self) -> Needs:
         own = [self._prefix / each for each in ("share/octave", "libexec/octave")]
@@ -162,7 +125,7 @@ class Octave:
     def launch(self, folder: Path, mode: str, wrap: Wrapper) -> Launch:
         self._write_stubs(folder / "stubs")
         (folder / "oct2py").mkdir()
-        for name in self._expected if mode == "fork" else ():
+        for name in self.listed:
             (folder / "work" / name).write_text("error('a placeholder');\n")
         environment = _environment(folder)
         if (self._prefix / "share/octave").is_dir():
@@ -192,34 +155,3 @@ class Octave:
             (folder / f"{name}.m").write_text(
                 f"function varargout = {name}(varargin)\n{body}\nend\n"
             )
-
-    def layout(self, program: Program) -> Mapping[str, bytes]:
-        """A helper named like a function that the driver calls is kept private to its callers."""
-        assert isinstance(program, OctaveProgram)
-        private = self._driver_words - {program.function}
-        return {
-            f"private/{name}" if name[:-2] in private else name: content
-            for name, content in program.files.items()
-        }
-
-    def request(self, program: Program, calls: Sequence[Call]) -> bytes:
-        assert isinstance(program, OctaveProgram)
-        unexpected = " ".join(name for name in program.files if name not in self._expected)
-        values = [
-            program.function,
-            unexpected,
-            *(call.inputs[i] for call in calls for i in program.order),
-        ]
-        arrays = [self._matrix(value) for value in values]
-        head = [len(values), program.outputs, len(calls[0].inputs), len(calls)]
-        head += [isinstance(value, Formula) for value in values]
-        head += [array.shape[axis] for axis in (0, 1) for array in arrays]
-        return b"".join([np.array(head, "<f8").tobytes(), *(each.tobytes("F") for each in arrays)])
-
-    @staticmethod
-    def _matrix(value: Input | str) -> Any:
-        text = value.octave() if isinstance(value, Formula) else value
-        if isinstance(text, str):
-            return np.array([list(text.encode())], "<f8")
-        array = np.asarray(value, "<f8")
-        return array if array.ndim == 2 else array.reshape(array.size, 1)

@@ -1,31 +1,21 @@
 """Running calls of a student's function in a child, within a part's limits."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 
-from grader.errors import RunnerError
 from grader.program import Call, Fault, Observation, Program
-from grader.rubric.schema import Language
 from grader.runners.frames import FrameError, take_frame
 from grader.runners.host import Host
-from grader.runners.interpreters import Interpreter, Octave, Python
-from grader.runners.sandbox import Sandbox, can_fork
+from grader.runners.requests import encode_request, layout
 from grader.runners.watchdog import TICK_SECONDS, Watchdog
 
 
 class Runner:
     """One language's host. A child serves calls until it is ended or goes wrong."""
 
-    def __init__(
-        self, language: Language, sandbox: Sandbox, expected: Collection[str] = ()
-    ) -> None:
-        """`expected` names the functions that most submissions define, which saves time."""
-        self._interpreter: Interpreter = Python() if language == "python" else Octave(expected)
+    def __init__(self, host: Host) -> None:
+        self._host = host
         self._files: Mapping[str, bytes] = {}
         self._memory_mb = 0
-        try:
-            self._host = _host(self._interpreter, sandbox)
-        except OSError as error:
-            raise RunnerError(f"{self._interpreter.name} could not be started: {error}") from error
 
     def run(
         self, program: Program, calls: Sequence[Call], cpu_seconds: float, memory_mb: int
@@ -34,7 +24,7 @@ class Runner:
 
         Once the child is lost, the remaining calls are "skipped".
         """
-        host, files = self._host, self._interpreter.layout(program)
+        host, files = self._host, layout(program)
         if host.child is None or files != self._files:
             self.end_child()
             host.begin(files)
@@ -43,7 +33,7 @@ class Runner:
         if memory_mb != self._memory_mb:
             host.limit_memory(memory_mb)
             self._memory_mb = memory_mb
-        host.send(self._interpreter.request(program, calls))
+        host.send(encode_request(program, calls, host.interpreter.listed))
         observations: list[Observation] = []
         watchdog = Watchdog(host.child, host.work, cpu_seconds, memory_mb)
         fault = self._collect(observations, len(calls), watchdog)
@@ -83,13 +73,3 @@ class Runner:
 
     def close(self) -> None:
         self._host.close()
-
-
-def _host(interpreter: Interpreter, sandbox: Sandbox) -> Host:
-    if can_fork():
-        from grader.runners.forking import ForkingHost
-
-        return ForkingHost(interpreter, sandbox)
-    from grader.runners.fresh import FreshHost
-
-    return FreshHost(interpreter, sandbox)

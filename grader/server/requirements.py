@@ -17,5 +17,5 @@ def require_packages() -> None:
     if missing := [package for package in packages if not find_spec(package)]:
         raise GraderError(
             f"The site needs {', '.join(missing)}. To install what is missing, run:\n"
-            f'  pip install "exercise-grader[{extra}]"'
+            f'  pip install ".[{extra}]"'
         )

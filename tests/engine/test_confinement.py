@@ -11,6 +11,7 @@ from support import as_bytes, model_files, parts, statuses, with_line, write_fil
 import reference
 from grader.engine import Grader
 from grader.rubric.load import BUILT_IN
+from grader.runners import head_start
 from grader.runners.sandbox import INSIDE
 
 MARKER = "marker-7f3a91"
@@ -90,6 +91,17 @@ def test_another_copy_of_the_course_among_the_libraries_stays_unreadable(
             assert "Permission denied" in attempt(
                 grader, "python", READ["python"].format(site / name)
             )
+
+
+def test_a_host_started_early_is_not_used_if_it_could_read_a_secret(course, tmp_path, monkeypatch):
+    site = write_files(tmp_path / "site-packages", {"class/answers": MARKER})
+    monkeypatch.syspath_prepend(site)
+    for hidden, left in (([], 0), ([site / "class"], 1)):
+        with head_start(tmp_path) as spare, Grader(course, hidden=hidden) as grader:
+            grader.take_over(spare)
+            assert len(spare) == left
+            said = attempt(grader, "python", READ["python"].format(site / "class/answers"))
+            assert (MARKER in said) == (not hidden)
 
 
 def test_a_hidden_folder_among_the_libraries_stays_unreadable(course, tmp_path, monkeypatch):

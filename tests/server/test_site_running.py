@@ -196,4 +196,4 @@ def test_without_the_extra_submit_works_and_serve_says_what_to_install(running, 
         text=True,
     )
     assert (done.returncode, "You are bo" in done.stdout) == (2, True)
-    assert 'pip install "exercise-grader[server]"' in done.stderr
+    assert 'pip install ".[server]"' in done.stderr

@@ -1,14 +1,15 @@
 function grader_host(folder, forking)
   % Forks a child for each byte on `go`, or without `forking` is the child itself.
   % Only children read requests, so the host never holds student code or inputs.
+  % Its functions share a prefix, so that none can be taken for a student's.
   mlock();
   try
-    prepare(folder);
+    grader_prepare(folder);
     if forking
-      warm_up();
-      fork_children(folder);
+      grader_warm_up();
+      grader_fork_children(folder);
     else
-      serve(folder, false);
+      grader_serve(folder, false);
     end
   catch failure
     disp(failure.message);
@@ -16,14 +17,14 @@ function grader_host(folder, forking)
   builtin('exit', 1, 'force');
 end
 
-function fork_children(folder)
+function grader_fork_children(folder)
   go = fopen([folder '/go'], 'r');
   while ~isempty(fread(go, 1))
     child = fork();
     if child == 0
       fclose(go);
       unwind_protect
-        serve(folder, true);
+        grader_serve(folder, true);
       unwind_protect_cleanup
         builtin('exit', 1, 'force');
       end_unwind_protect
@@ -34,7 +35,7 @@ function fork_children(folder)
   end
 end
 
-function prepare(folder)
+function grader_prepare(folder)
   restoredefaultpath();
   warning('off', 'Octave:shadowed-function');
   warning('off', 'backtrace');
@@ -46,7 +47,7 @@ function prepare(folder)
   cellfun(@(generator) feval(generator, 'state', 0), {'rande', 'randg', 'randp'});
 end
 
-function warm_up()
+function grader_warm_up()
   % Library functions are parsed on first use. Here that is paid once for all children.
   A = magic(3);
   uses = {@() fminunc(@(x) x' * x, [1; 2], optimset('MaxIter', 2)), @() mean(A), @() std(A), ...
@@ -59,16 +60,16 @@ function warm_up()
   end
 end
 
-function serve(folder, forked)
+function grader_serve(folder, forked)
   dup2(fopen([folder '/nothing'], 'r'), stdin);
-  point_output_at([folder '/output'], forked);
-  send(folder, [0, 1, 2, getpid(), getppid()]);
+  grader_point_output_at([folder '/output'], forked);
+  grader_send(folder, [0, 1, 2, getpid(), getppid()]);
   work = pwd();
   first = true;
   while true
-    [name, count, calls, unexpected] = receive(folder, forked);
+    [name, count, calls, unexpected] = grader_receive(folder, forked);
     if first && ~isempty(unexpected)
-      adopt(regexp(unexpected, '\S+', 'match'));
+      grader_adopt(regexp(unexpected, '\S+', 'match'));
       first = false;
     end
     rand('state', 0);
@@ -77,19 +78,19 @@ function serve(folder, forked)
       try
         outputs = cell(1, count);
         [outputs{:}] = feval(name, calls{:, call});
-        words = encode(outputs);
+        words = grader_encode(outputs);
       catch failure
-        words = describe(failure, work);
+        words = grader_describe(failure, work);
       end
       if ~strcmp(pwd(), work)
         cd(work);
       end
-      send(folder, words);
+      grader_send(folder, words);
     end
   end
 end
 
-function adopt(files)
+function grader_adopt(files)
   % This lists every library folder again, so the course's own names are known in advance.
   names = regexprep(files, '\.\w+$', '');
   % A helper from another folder of the upload must not hide one of Octave's own functions.
@@ -102,7 +103,7 @@ function adopt(files)
   clear('-f', names{:});
 end
 
-function point_output_at(path, forked)
+function grader_point_output_at(path, forked)
   sink = fopen(path, 'a');
   dup2(sink, stdout);
   dup2(sink, stderr);
@@ -113,7 +114,7 @@ function point_output_at(path, forked)
   end
 end
 
-function [name, count, calls, unexpected] = receive(folder, forked)
+function [name, count, calls, unexpected] = grader_receive(folder, forked)
   % Files are opened for each use, because student code may call fclose('all').
   path = [folder '/requests'];
   source = fopen(path, 'r');
@@ -140,21 +141,21 @@ function [name, count, calls, unexpected] = receive(folder, forked)
   calls = reshape(items(3:end), head(3), head(4));
 end
 
-function send(folder, words)
+function grader_send(folder, words)
   fflush(stdout);
   sink = fopen([folder '/replies'], 'a');
   fwrite(sink, [numel(words), words], 'double');
   fclose(sink);
 end
 
-function words = encode(outputs)
+function words = grader_encode(outputs)
   words = [];
   for output = outputs
     value = output{1};
     if ~(isnumeric(value) || islogical(value))
-      words = [words, text_item(2, ['a ' class(value) ' value'])];
+      words = [words, grader_text_item(2, ['a ' class(value) ' value'])];
     elseif numel(value) > 1e6 || ndims(value) > 8
-      words = [words, text_item(2, 'more than the limit of 1,000,000 numbers')];
+      words = [words, grader_text_item(2, 'more than the limit of 1,000,000 numbers')];
     elseif iscomplex(value)
       flat = full(double(value(:).'));
       words = [words, 1, ndims(value), size(value), real(flat), imag(flat)];
@@ -164,7 +165,7 @@ function words = encode(outputs)
   end
 end
 
-function words = describe(failure, work)
+function words = grader_describe(failure, work)
   % The innermost place in the student's own code. Our files start with a mark.
   place = "\n0";
   for frame = failure.stack(:)'
@@ -174,10 +175,10 @@ function words = describe(failure, work)
       break;
     end
   end
-  words = text_item(3, [place "\n" strrep(failure.message, [work filesep()], '')]);
+  words = grader_text_item(3, [place "\n" strrep(failure.message, [work filesep()], '')]);
 end
 
-function words = text_item(tag, text)
+function words = grader_text_item(tag, text)
   text = text(1:min(end, 2000));
   words = [tag, numel(text), double(text)];
 end

@@ -1,0 +1,81 @@
+"""Asking a child for calls. Each driver in `inside` reads its own language's form."""
+
+import functools
+import marshal
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+
+from grader.formula import Formula
+from grader.program import Call, OctaveProgram, Program, PythonProgram
+from grader.rubric.key import Input
+from grader.runners.sandbox import INSIDE
+
+
+def layout(program: Program) -> Mapping[str, bytes]:
+    """The files that the child finds in its folder."""
+    if isinstance(program, PythonProgram):
+        return {}
+    # A helper named like a function that the driver calls is kept private to its callers.
+    private = _driver_words() - {program.function}
+    return {
+        f"private/{name}" if name[:-2] in private else name: content
+        for name, content in program.files.items()
+    }
+
+
+@functools.cache
+def _driver_words() -> frozenset[str]:
+    return frozenset(re.findall(r"(\w+)\(", (INSIDE / "grader_host.m").read_text()))
+
+
+def encode_request(program: Program, calls: Sequence[Call], listed: Collection[str]) -> bytes:
+    """`listed` names the files that the host has seen in its folder."""
+    if isinstance(program, OctaveProgram):
+        return _octave_request(program, calls, listed)
+    encoded = [
+        (
+            program.entries[call.reading.gradient],
+            [
+                _python_input(value, index in call.reading.columns, call.reading.matrix)
+                for index, value in enumerate(call.inputs)
+            ],
+        )
+        for call in calls
+    ]
+    body = marshal.dumps((dict(program.modules), program.outputs, encoded))
+    return len(body).to_bytes(8, "little") + body
+
+
+def _python_input(
+    value: Input, column: bool, matrix: bool
+) -> tuple[str, Any, tuple[int, ...], bool]:
+    if isinstance(value, Formula):
+        return "formula", value.python(), (), False
+    if not isinstance(value, np.ndarray):
+        return "number", value, (), False
+    shape = (value.size, 1) if column and value.ndim == 1 else value.shape
+    return value.dtype.str, value.tobytes(), shape, matrix
+
+
+def _octave_request(
+    program: OctaveProgram, calls: Sequence[Call], listed: Collection[str]
+) -> bytes:
+    unexpected = " ".join(name for name in program.files if name not in listed)
+    inputs = (call.inputs[index] for call in calls for index in program.order)
+    values = [program.function, unexpected, *inputs]
+    arrays = [_octave_matrix(value) for value in values]
+    head = [len(values), program.outputs, len(calls[0].inputs), len(calls)]
+    head += [isinstance(value, Formula) for value in values]
+    head += [array.shape[axis] for axis in (0, 1) for array in arrays]
+    return b"".join([np.array(head, "<f8").tobytes(), *(each.tobytes("F") for each in arrays)])
+
+
+def _octave_matrix(value: Input | str) -> Any:
+    text = value.octave() if isinstance(value, Formula) else value
+    if isinstance(text, str):
+        return np.array([list(text.encode())], "<f8")
+    array = np.asarray(value, "<f8")
+    return array if array.ndim == 2 else array.reshape(array.size, 1)

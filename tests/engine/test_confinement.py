@@ -50,7 +50,7 @@ def test_cannot_read_the_course(grader, language, path):
     assert "Permission denied" in said or "cannot open" in said
 
 
-@pytest.mark.parametrize("module", ["reference.logistic", "grader", "exercises"])
+@pytest.mark.parametrize("module", ["reference.logistic", "grader.rubric", "exercises"])
 def test_cannot_import_the_course(grader, module):
     said = attempt(grader, "python", f"__import__('{module}')")
     assert "No module named" in said or "Permission denied" in said

@@ -144,7 +144,7 @@ class Marking:
             )
         if self._seed is None:
             return practice
-        if practice.beats(outcome):
+        if not practice.failed or practice.beats(outcome):
             return self._trials.run(part, self._seed, alone=True)[0]
         return outcome
 

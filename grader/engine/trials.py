@@ -104,10 +104,8 @@ class Trials:
 
     def _settle_again(self, part: Part, binding: Sequence[str], program: Program | None) -> None:
         """A convention that it shares with one of the `binding` parts stays as it was."""
-        convention, accepted = (
-            self._keys[part.name].convention,
-            dict(self._accepted(self._language(part))),
-        )
+        convention = self._keys[part.name].convention
+        accepted = dict(self._accepted(self._language(part)))
         if convention and any(self._keys[name].convention == convention for name in binding):
             accepted[convention] = [self._settled[part.name].option]
         self._settle([part], accepted, program, 1)
@@ -120,11 +118,8 @@ class Trials:
         share: float,
     ) -> None:
         def probe(part: Part, calls: Sequence[Call]) -> list[Observation]:
-            code, seconds = (
-                program or self.prepared[part.name].program,
-                part.cpu_seconds * share,
-            )
-            return self._runner(part).run(code, calls, seconds, part.memory_mb)[0]
+            code = program or self.prepared[part.name].program
+            return self._runner(part).run(code, calls, part.cpu_seconds * share, part.memory_mb)[0]
 
         self._settled |= conventions.settle(parts, self._keys, self.prepared, accepted, probe)
 

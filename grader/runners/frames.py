@@ -35,32 +35,53 @@ def take_frame(received: bytearray) -> Observation | None:
     end = 8 + 8 * _count(struct.unpack_from("<d", received)[0], MAX_FRAME_WORDS)
     if len(received) < end:
         return None
-    words = np.frombuffer(bytes(received[8:end]), "<f8")
+    words = _Words(bytes(received[8:end]))
     del received[:end]
     return _decode(words)
 
 
-def _decode(words: Array) -> Observation:
+class _Words:
+    """A frame's words, taken from the front."""
+
+    def __init__(self, data: bytes) -> None:
+        self._data, self._at = data, 0
+
+    def __bool__(self) -> bool:
+        return self._at < len(self._data)
+
+    def _advance(self, count: int) -> int:
+        start, self._at = self._at, self._at + 8 * count
+        if self._at > len(self._data):
+            raise FrameError
+        return start
+
+    def counts(self, count: int, most: int) -> list[int]:
+        words = struct.unpack_from(f"<{count}d", self._data, self._advance(count))
+        return [_count(word, most) for word in words]
+
+    def array(self, shape: list[int]) -> Array:
+        start = self._advance(math.prod(shape))
+        return np.ndarray(shape, "<f8", self._data, start, order="F")
+
+
+def _decode(words: _Words) -> Observation:
     values: list[Array | str] = []
     fault = None
     for _ in range(_MAX_ITEMS):
-        if not words.size:
+        if not words:
             return Observation(tuple(values), fault)
-        head, words = _split(words, 2)
-        tag, count = head.tolist()
+        tag, count = words.counts(2, MAX_TEXT_BYTES)
         if tag in (REAL, COMPLEX):
-            dimensions, words = _split(words, _count(count, _MAX_DIMENSIONS))
-            shape = [_count(each, MAX_VALUE_ELEMENTS) for each in dimensions.tolist()]
+            shape = words.counts(_count(count, _MAX_DIMENSIONS), MAX_VALUE_ELEMENTS)
             # Zeros must not hide a huge shape, which NumPy would refuse.
-            _count(math.prod(each or 1 for each in shape), MAX_VALUE_ELEMENTS)
-            numbers, words = _split(words, math.prod(shape))
+            _count(math.prod(filter(None, shape)), MAX_VALUE_ELEMENTS)
+            numbers = words.array(shape)
             if tag == COMPLEX:
                 numbers = numbers.astype(complex)
-                numbers.imag, words = _split(words, numbers.size)
-            values.append(numbers.reshape(shape, order="F"))
+                numbers.imag = words.array(shape)
+            values.append(numbers)
         elif tag in (TEXT, ERROR):
-            codes, words = _split(words, _count(count, MAX_TEXT_BYTES))
-            text = bytes(_count(code, 255) for code in codes.tolist()).decode(errors="replace")
+            text = bytes(words.counts(count, 255)).decode(errors="replace")
             if tag == TEXT:
                 values.append(text)
             else:
@@ -75,12 +96,6 @@ def _fault(text: str) -> Fault:
     out_of_memory = message.startswith(("MemoryError", "out of memory"))
     number = int(line) if line.isdecimal() and len(line) < 9 else 0
     return Fault("memory" if out_of_memory else "error", message, file, number)
-
-
-def _split(words: Array, count: int) -> tuple[Array, Array]:
-    if words.size < count:
-        raise FrameError
-    return words[:count], words[count:]
 
 
 def _count(word: float, most: int) -> int:

@@ -70,7 +70,7 @@ class Grader:
     ) -> Result:
         """Mark the graded draw under a secret seed. The result is safe to send to the student."""
         if self._unconfined and not self._trusted:
-            raise GraderError(self._unconfined)
+            raise GraderError(f"{self._unconfined} Or pass trusted=True, as --trusted does.")
         return self._mark(submission, self.course.exercise(exercise), student, int(seed), False)
 
     def warm_up(self, language: Language) -> None:

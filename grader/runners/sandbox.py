@@ -84,8 +84,7 @@ def why_unconfined() -> str | None:
     if cause := _obstacle():
         return (
             f"Student code cannot be confined here: {cause}. Grade on Linux 5.13 or newer with "
-            "Landlock and libseccomp (a virtual machine or WSL 2 will do), or pass --trusted "
-            "if you would run these submissions on this machine yourself."
+            "Landlock and libseccomp (a virtual machine or WSL 2 will do)."
         )
     return None
 

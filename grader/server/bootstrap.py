@@ -30,7 +30,7 @@ def start_django() -> None:
 
 def require_confinement() -> None:
     if reason := why_unconfined():
-        raise GraderError(f"{reason} The site runs strangers' code, so it has no --trusted.")
+        raise GraderError(reason)
 
 
 @contextmanager

@@ -16,6 +16,7 @@ def require_packages() -> None:
     extra, packages = ("cluster", _CLUSTER) if read_config().database_url else ("server", _SERVER)
     if missing := [package for package in packages if not find_spec(package)]:
         raise GraderError(
-            f"The site needs {', '.join(missing)}. To install what is missing, run:\n"
+            f"The site needs {', '.join(missing)}. To install what is missing, run this in your "
+            "clone of the grader's repository:\n"
             f'  pip install ".[{extra}]"'
         )

@@ -31,8 +31,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grader.runners import head_start
 
-    if not args.path.exists():
-        raise GraderError(f"There is no file or folder {args.path}.")
     if args.html:
         _refuse_bad_page(args.html)
     # The interpreter takes longest to start, so it goes ahead of our own imports.
@@ -52,9 +50,7 @@ def _run(args: argparse.Namespace, spare: list["Host"]) -> int:
             _watch(grader, exercise, args)
         result = grader.check(args.path, exercise, figures=bool(args.html))
         _report(result, args)
-    if not result.graded:
-        return 2
-    return 0 if result.full_marks else 1
+    return options.exit_code(result)
 
 
 def _refuse_bad_page(page: Path) -> None:

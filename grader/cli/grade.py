@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from grader.cli.options import add_exercise, add_rubric
+from grader.cli.options import add_exercise, add_jobs, add_rubric
 from grader.errors import GraderError
 from grader.reports.text import printable
 
@@ -37,7 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME",
         help="canvas, moodle, blackboard, brightspace, gradescope or folders (default: what fits)",
     )
-    add("--jobs", type=int, metavar="N", help="how many to grade at once (default: all cores)")
+    add_jobs(parser)
     add("--rerun", action="store_true", help="run the code again even where nothing has changed")
     add(
         "--trusted",

@@ -4,7 +4,7 @@ import argparse
 import os
 from pathlib import Path
 
-from grader.errors import GraderError
+from grader.cli import options
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,13 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)"
     )
     parser.add_argument("--url", help="the address that people use, as behind a TLS proxy")
-    parser.add_argument(
-        "--jobs",
-        type=int,
-        default=min((os.cpu_count() or 1) + 1, 8),
-        metavar="N",
-        help="submissions graded at once (default: one more than the cores, up to 8)",
-    )
+    options.add_jobs(parser, default="one more than the cores, up to 8")
     parser.add_argument(
         "--invite", metavar="USER", help="print a link that resets this user's password, and stop"
     )
@@ -40,8 +34,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from grader.server.requirements import require_packages
 
-    if args.jobs < 1:
-        raise GraderError("--jobs must be at least 1.")
     if args.url:
         os.environ["GRADER_URL"] = args.url
     require_packages()

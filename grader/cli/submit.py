@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from grader.cli import options
 from grader.errors import GraderError
+from grader.reports.text import printable
 
 if TYPE_CHECKING:
     from grader.client.protocol import Receipt
@@ -35,11 +36,8 @@ def run(args: argparse.Namespace) -> int:
     from grader.client.credentials import find_credentials, save_credentials
     from grader.client.protocol import Work
     from grader.client.site import NoAnswer, Site
-    from grader.reports.text import printable
     from grader.submission import read_upload
 
-    if not args.path.exists():
-        raise GraderError(f"There is no file or folder {args.path}.")
     credentials = find_credentials(args.site, args.token, ask_again=args.login)
     site = Site(credentials.site, credentials.token)
     if site.origin.startswith("http:") and not site.is_local:
@@ -69,8 +67,6 @@ def run(args: argparse.Namespace) -> int:
 
 def _settle_exercise(name: str | None, offered: list[str]) -> str:
     """A guess could spend an attempt on the wrong exercise, so there is none."""
-    from grader.reports.text import printable
-
     if name in offered or (name is None and len(offered) == 1):
         return name or offered[0]
     if not offered:
@@ -80,8 +76,6 @@ def _settle_exercise(name: str | None, offered: list[str]) -> str:
 
 
 def _show_receipt(receipt: "Receipt", site: "Site", file_count: int) -> None:
-    from grader.reports.text import printable
-
     limit = "" if receipt.attempt_limit is None else f" of {receipt.attempt_limit}"
     files = f"{file_count} file{'s' * (file_count != 1)}"
     lines = [
@@ -99,7 +93,6 @@ def _show_receipt(receipt: "Receipt", site: "Site", file_count: int) -> None:
 def _show_result(receipt: "Receipt", site: "Site", patience: float) -> int:
     from grader.client.site import NoAnswer
     from grader.reports import terminal
-    from grader.reports.text import printable
 
     handed_in = "Your work is handed in. Its result will be on the page above."
     try:
@@ -112,6 +105,4 @@ def _show_result(receipt: "Receipt", site: "Site", patience: float) -> int:
     terminal.show(verdict.result)
     for remark in verdict.remarks:
         print(printable(remark))
-    if not verdict.result.graded:
-        return 2
-    return 0 if verdict.result.full_marks else 1
+    return options.exit_code(verdict.result)

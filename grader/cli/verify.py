@@ -3,14 +3,17 @@
 import argparse
 
 from grader.cli import options
-from grader.errors import GraderError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_rubric(parser)
     options.add_exercise(parser, default="all of them")
     parser.add_argument(
-        "--seeds", type=int, default=20, metavar="N", help="graded draws to try (default: 20)"
+        "--seeds",
+        type=options.count,
+        default=20,
+        metavar="N",
+        help="graded draws to try (default: 20)",
     )
 
 
@@ -19,8 +22,6 @@ def run(args: argparse.Namespace) -> int:
     from grader.authoring.verify import verify
     from grader.rubric import load_course
 
-    if args.seeds < 1:
-        raise GraderError("--seeds must be at least 1.")
     course = load_course(options.rubric_for(args.rubric))
     proofs = []
     for proof in verify(course, args.exercise, args.seeds):

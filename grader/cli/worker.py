@@ -1,7 +1,6 @@
 """`grader worker`: grade for a site that runs on PostgreSQL and Redis."""
 
 import argparse
-import os
 
 from grader.cli import options
 from grader.errors import GraderError
@@ -9,21 +8,13 @@ from grader.errors import GraderError
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     options.add_rubric(parser)
-    parser.add_argument(
-        "--jobs",
-        type=int,
-        default=os.cpu_count() or 1,
-        metavar="N",
-        help="submissions graded at once (default: one for each core)",
-    )
+    options.add_jobs(parser)
 
 
 def run(args: argparse.Namespace) -> int:
     from grader.server.config import read_config
     from grader.server.requirements import require_packages
 
-    if args.jobs < 1:
-        raise GraderError("--jobs must be at least 1.")
     if not read_config().broker_url:
         raise GraderError(
             "Set GRADER_DATABASE_URL and GRADER_BROKER_URL as the site has them. "

@@ -7,7 +7,6 @@ import lzma
 import os
 import stat
 import zipfile
-import zlib
 from abc import ABC, abstractmethod
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
@@ -15,16 +14,14 @@ from pathlib import Path
 from typing import IO
 
 from grader.errors import GraderError, UploadError
-from grader.submission import Upload, read_upload
-from grader.submission.upload import MAX_UPLOAD_BYTES
+from grader.submission import Upload, archives, read_upload
+from grader.submission.upload import _NOTED, MAX_UPLOAD_BYTES
 
 MAX_DOWNLOAD_BYTES = 20 * 2**30
 MAX_ENTRIES = 500_000
-DAMAGE = (OSError, EOFError, RuntimeError, zipfile.BadZipFile, zlib.error, lzma.LZMAError)
+DAMAGE = (*archives.DAMAGE, OSError, lzma.LZMAError)
 """What reading a damaged download raises."""
 _DEEPEST = 100
-# Only these are decompressed; `read_upload` needs no more than the names of the rest.
-_WORK = (".py", ".m", ".ipynb", ".zip", ".py.txt", ".m.txt", ".ipynb.txt", ".zip.txt")
 
 
 class Download(ABC):
@@ -46,6 +43,12 @@ class Download(ABC):
 
     def close(self) -> None:  # noqa: B027
         """Let go of descriptors, which forked workers must not share. Reading reopens them."""
+
+
+def is_work(name: str) -> bool:
+    """Whether `read_upload` opens a file of this name."""
+    noted = _NOTED.search(name)
+    return bool(noted and noted["kind"])
 
 
 def open_download(path: Path, outputs: Path) -> Download:
@@ -105,7 +108,8 @@ class _Zip(Download):
         self._opened()
         if folder := files.get(""):
             files = {entry.removeprefix(folder): entry for entry in self._below(folder)}
-        work = {name: entry for name, entry in files.items() if name.lower().endswith(_WORK)}
+        # Only these are decompressed; `read_upload` needs no more than the names of the rest.
+        work = {name: entry for name, entry in files.items() if is_work(name)}
         if sum(self._members[entry].file_size for entry in work.values()) > MAX_UPLOAD_BYTES:
             raise UploadError(f"The upload is past the limit of {MAX_UPLOAD_BYTES >> 20} MB.")
         contents = dict.fromkeys(files, b"")
@@ -134,7 +138,7 @@ class _Zip(Download):
             return self._archive
         try:
             archive = zipfile.ZipFile(self.path)
-        except (*DAMAGE, ValueError) as error:
+        except DAMAGE as error:
             raise GraderError(
                 f"{self.path} is neither a folder nor a whole zip ({error}). Download it again."
             ) from error

@@ -4,9 +4,8 @@ import re
 import string
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 
-from grader.course.tables import Row, Table, parse_number, read_table, title_key
+from grader.course.tables import Row, Table, parse_number, title_key
 from grader.errors import GraderError
 from grader.reports.text import printable
 from grader.rubric.model import Exercise
@@ -21,6 +20,8 @@ _IDS = (
     "Email",
     "Email address",
 )
+SHEET_TITLES = (*_IDS, "Student", "Section", "Identifier", "Grade", "Last Name")
+"""By these a gradebook's header is found."""
 _PARTICIPANT = re.compile(r"\D+\d+")
 _CANVAS_COLUMN = re.compile(r"(?P<title>.*) \(\d+\)", re.DOTALL)
 _BLACKBOARD_COLUMN = re.compile(
@@ -58,12 +59,17 @@ class Gradebook:
     maximum: float | None
 
 
-def read_gradebook(path: Path, exercise: Exercise, column: str | None = None) -> Gradebook:
+def read_gradebook(table: Table, exercise: Exercise, column: str | None = None) -> Gradebook:
     """`column` is a part of the grade column's header, for when the exercise's title is not."""
-    table = read_table(path, (*_IDS, "Student", "Section", "Identifier", "Grade", "Last Name"))
-    lms, people, columns = _canvas(table) or _by_username(table) or _moodle(table) or _unknown(path)
+    reading = _canvas(table) or _by_username(table) or _moodle(table)
+    if reading is None:
+        raise GraderError(
+            f"{table.name} is not a gradebook from Canvas, Moodle, Blackboard or Brightspace with "
+            "a column of points. Download it again, and keep its header and its id columns."
+        )
+    lms, people, columns = reading
     chosen = _choose(table, people, columns, exercise, column)
-    where = f'{path}: the maximum of "{printable(chosen.title)}"'
+    where = f'{table.name}: the maximum of "{printable(chosen.title)}"'
     try:
         maximum = parse_number(chosen.maximum) if chosen.maximum else None
     except ValueError as error:
@@ -139,13 +145,6 @@ def _moodle(table: Table) -> _Reading | None:
     return "moodle", people, [Column(grade, table.header[grade].strip(), most)]
 
 
-def _unknown(path: Path) -> _Reading:
-    raise GraderError(
-        f"{path} is not a gradebook from Canvas, Moodle, Blackboard or Brightspace with a column "
-        "of points. Download it again, and keep its header and its id columns."
-    )
-
-
 def _people(
     table: Table, rows: list[Row], own_id: int | None, name_titles: Sequence[str]
 ) -> list[Person]:
@@ -188,6 +187,6 @@ def _choose(
         )
     headers = "".join(f"\n  {printable(table.header[each.index])}" for each in found or columns)
     raise GraderError(
-        f"{table.name}: say which column takes the grades, with --column and a part of its "
-        f"header that only it has:{headers}"
+        f"{table.name}: say which column takes the grades, by a part of its header that only it "
+        f"has (--column on the command line):{headers}"
     )

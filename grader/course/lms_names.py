@@ -5,12 +5,15 @@ Every pattern takes the leftmost match, because the student chooses the end of t
 
 import os
 import re
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from pathlib import PurePosixPath
 
 from grader.course.download import DAMAGE, Download
 from grader.rubric.deadline import parse_time
+from grader.submission.paths import stem
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,6 @@ _CANVAS = re.compile(
     r"_(?:(?P<attachment>\d{1,20})_(?P<file>.*[^/])|(?:text|link)\.html)",
     re.DOTALL,
 )
-_CANVAS_UUID = re.compile(r"-[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}(?=\.\w+$)")
 _MOODLE = re.compile(
     r"(?P<name>.*?)_(?P<id>\d+)_assignsubmission_(?P<kind>[a-z]+)(?:_?/|_(?P<file>.*[^/]))",
     re.DOTALL,
@@ -53,16 +55,33 @@ _BRIGHTSPACE = re.compile(
 
 
 def canvas(download: Download, top: str, names: list[str]) -> Iterator[Piece]:
+    versions = defaultdict(list)
     for found in filter(None, map(_CANVAS.fullmatch, names)):
-        yield Piece(
+        piece = Piece(
             top + found[0],
             found["id"] or found["anonymous"],
             found["name"] or "",
-            # The engine undoes a resubmission's -1 or -2. The eighth and later get a UUID.
-            found["file"] and _CANVAS_UUID.sub("", found["file"]),
+            found["file"],
             flagged_late=bool(found["late"] or found["anonymous_late"]),
             serial=int(found["attachment"] or 0),
         )
+        first_name = piece.file and stem(piece.file) + PurePosixPath(piece.file).suffix
+        versions[piece.student, first_name].append(piece)
+    for (_, first_name), pieces in versions.items():
+        yield from _newest_first(pieces, first_name) if first_name else pieces
+
+
+def _newest_first(versions: list[Piece], first_name: str) -> Iterator[Piece]:
+    """Canvas calls a resubmitted f.m f-1.m, and of the two the engine would take the plainer.
+
+    The other is set aside and not dropped, because part-1.py and part-2.py look the same.
+    """
+    if len({piece.file for piece in versions}) == 1:
+        yield from versions
+        return
+    *earlier, newest = sorted(versions, key=lambda piece: piece.serial)
+    yield from (replace(piece, file=f"earlier/{piece.file}") for piece in earlier)
+    yield replace(newest, file=first_name)
 
 
 def moodle(download: Download, top: str, names: list[str]) -> Iterator[Piece]:

@@ -22,8 +22,9 @@ def id_key(text: str) -> str:
 
 
 def name_key(text: str) -> str:
-    """One spelling for `Doe, Jane`, `Jane Doe` and `jane_doe`."""
-    return " ".join(sorted(re.split(r"[\s,._-]+", re.sub("['’]", "", _folded(text))))).strip()
+    """One spelling for `O'Neil, Zoë`, `Zoë O'Neil` and `zoe_oneil`."""
+    plain = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", _folded(text)))
+    return " ".join(sorted(re.split(r"[\s,._-]+", plain))).strip()
 
 
 def file_stems(students: Collection[str]) -> dict[str, str]:

@@ -34,6 +34,11 @@ class Work(Protocol[T_co]):
         """In the parent: the outcome of a task that took down every worker that it was given to."""
 
 
+def cores() -> int:
+    """How many this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
 def run_tasks(work: Work[T], count: int, jobs: int) -> Generator[T, None, None]:
     """The outcome of each task, as they finish. Close the generator to stop the workers."""
     if min(jobs, count) <= 1:

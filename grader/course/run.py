@@ -1,7 +1,6 @@
 """From a class's download to its grades, feedback, report and filled gradebook."""
 
 import errno
-import os
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
@@ -12,16 +11,17 @@ import msgspec
 from grader.course.adjustments import Decision, read_adjustments
 from grader.course.changes import Change, Marked, changes
 from grader.course.download import open_download
-from grader.course.gradebooks import Gradebook, read_gradebook
+from grader.course.gradebooks import SHEET_TITLES, Gradebook, read_gradebook
 from grader.course.layouts import Submission, sort_download
 from grader.course.marking import Marker, Outcome, Task
 from grader.course.names import file_stems
 from grader.course.policy import NO_TIME, Timing
-from grader.course.pool import run_tasks
+from grader.course.pool import cores, run_tasks
 from grader.course.records import Record, grades_csv, make_record
 from grader.course.report import class_report
-from grader.course.sheets import Matching, fill_sheet, match_students
+from grader.course.sheets import Matching, fill_sheet, filled_name, match_students
 from grader.course.store import Store
+from grader.course.tables import read_table
 from grader.errors import GraderError
 from grader.files import write_atomically
 from grader.reports.text import printable
@@ -71,7 +71,7 @@ def grade_class(
     _check_call(source, store, jobs, trusted)
     if column is not None and sheet is None:
         raise GraderError("--column names a column of the gradebook, so it needs --sheet.")
-    book = read_gradebook(Path(sheet), chosen, column) if sheet else None
+    book = read_gradebook(read_table(Path(sheet), SHEET_TITLES), chosen, column) if sheet else None
     with closing(open_download(source, store.folder)) as download:
         sorting = sort_download(download, layout)
     notices = [f"Belongs to no student: {entry}" for entry in sorting.unassigned]
@@ -91,7 +91,7 @@ def grade_class(
                 for each in submissions
             ]
             marker = Marker(course, chosen, download, store, tasks, trusted=trusted, rerun=rerun)
-            outcomes = _mark_all(marker, len(tasks), jobs or _cores(), progress)
+            outcomes = _mark_all(marker, len(tasks), jobs or cores(), progress)
 
             marked = {each.student: outcomes[each.student].marked for each in submissions}
             for each in absent:
@@ -131,11 +131,9 @@ def _check_call(source: Path, store: Store, jobs: int | None, trusted: bool) -> 
     ):
         raise GraderError("The outputs would land among the submissions. Choose another --out.")
     if not trusted and (reason := why_unconfined()):
-        raise GraderError(reason)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        raise GraderError(
+            f"{reason} Or pass --trusted, if you would run these submissions here yourself."
+        )
 
 
 def _absent(
@@ -212,7 +210,7 @@ def _fill(
         return None
     content, by_hand = fill_sheet(book, matching, records)
     notices += [*by_hand, *matching.notices]
-    path = store.folder / f"{Path(book.table.name).stem}-filled.csv"
+    path = store.folder / filled_name(book)
     write_atomically(path, content)
     return path
 

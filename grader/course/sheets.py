@@ -4,14 +4,18 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
+from pathlib import PurePath
 
 from grader.course.gradebooks import Gradebook, Person
 from grader.course.layouts import Submission
 from grader.course.names import id_key, name_key
 from grader.course.policy import Standing
 from grader.course.records import Record
-from grader.course.tables import to_csv
+from grader.course.tables import WINDOWS_WESTERN, to_csv
 from grader.reports.text import points, printable
+
+# These number their students for themselves, and the numbers mean nothing to another system.
+_SELF_NUMBERING = ("canvas", "moodle")
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,11 @@ class Matching:
 
 
 def match_students(
-    book: Gradebook, layout: str, submissions: Sequence[Submission], sheet_ids: Mapping[str, str]
+    book: Gradebook,
+    layout: str,
+    submissions: Sequence[Submission],
+    sheet_ids: Mapping[str, str],
+    advice: str = "Give a sheet_id in adjustments.csv.",
 ) -> Matching:
     """A student gets a row only if they fit no other row and no other student fits it."""
     index = _Index(book)
@@ -44,7 +52,7 @@ def match_students(
             lines = " or ".join(str(book.people[row].row.line) for row in rows)
             notices.append(
                 f"Not filled in: {who(each.student, each.name)} is not the only one who could be "
-                f"line {lines} of the sheet. Give a sheet_id in adjustments.csv."
+                f"line {lines} of the sheet. {advice}"
             )
         else:
             notices.append(f"Not in the sheet: {who(each.student, each.name)}.")
@@ -62,6 +70,11 @@ def fill_sheet(
 ) -> tuple[bytes, list[str]]:
     """The sheet as comma-separated UTF-8, which every LMS takes, and what is left to do by hand."""
     cells, notices = {}, []
+    if book.table.encoding == WINDOWS_WESTERN:
+        notices.append(
+            "The sheet was read in Windows's Western encoding. If names look wrong in the filled "
+            "copy, save the sheet as CSV UTF-8."
+        )
     if book.maximum is None:
         notices.append("The sheet gives its column no maximum, so the grades are not scaled.")
     for record in records:
@@ -79,7 +92,13 @@ def fill_sheet(
         for row in book.table.rows
     )
     text = to_csv([book.table.header, *rows])
-    return text.encode("utf-8-sig" if book.table.has_bom else "utf-8"), notices
+    # A sheet in any other encoding came from Excel, which needs the mark to show accents.
+    is_plain = book.table.encoding in ("ascii", "utf-8")
+    return text.encode("utf-8" if is_plain else "utf-8-sig"), notices
+
+
+def filled_name(book: Gradebook) -> str:
+    return f"{PurePath(book.table.name).stem}-filled.csv"
 
 
 def who(student: str, name: str) -> str:
@@ -122,14 +141,20 @@ class _Index:
                 return {row for row in rows if layout != "moodle" or self._agrees(submission, row)}
             if rows:
                 return rows
-        # One LMS's own numbers mean nothing to another.
-        is_private = layout in ("canvas", "moodle") and not is_typed
-        ids = () if is_private else (submission.student, *submission.aliases)
-        by_id = {row for each in ids for row in self._ids[id_key(each)]}
+        keys = {id_key(each) for each in (submission.student, *submission.aliases)}
+        by_id = {row for key in keys for row in self._ids[key]}
+        if layout in _SELF_NUMBERING and not is_typed:
+            by_id = set()
+        elif self._book.lms in _SELF_NUMBERING and layout != "folders" and not is_typed:
+            by_id -= {row for key in keys for row in self._own_ids[key]}
         return by_id or self._names[name_key(submission.name or submission.student)]
 
     def _agrees(self, submission: Submission, row: int) -> bool:
         """A Moodle group's number looks like a participant's, so the names must share a word."""
         person = self._book.people[row]
         words = set(name_key(f"{person.name} {person.ids[0]}").split()) - {person.own_id}
-        return bool(words & set(name_key(submission.name).split()))
+        theirs = name_key(submission.name).split()
+        # Chinese and Japanese names are written with a space or without.
+        return bool(words & set(theirs)) or (
+            submission.name.replace(" ", "") == person.name.replace(" ", "")
+        )

@@ -1,6 +1,5 @@
 """CSV files: read as people and spreadsheets save them, and written so that text stays text."""
 
-import codecs
 import csv
 import io
 import re
@@ -12,8 +11,9 @@ from grader.errors import GraderError
 
 MAX_TABLE_BYTES = 50 * 2**20
 _SEPARATORS = ",;\t|"
-# What spreadsheets save. Given every encoding, a few accented names are often misread.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "cp1251", "gb18030", "cp932"]
+# A few names are too little to tell one Windows code page from another, so only one is offered.
+WINDOWS_WESTERN = "cp1252"
+_ENCODINGS = ("ascii", "utf-8", "utf-8-sig", "utf-16", WINDOWS_WESTERN)
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -34,8 +34,7 @@ class Table:
     header: list[str]
     rows: list[Row]
     """The rows under the header, without blank ones."""
-    separator: str
-    has_bom: bool
+    encoding: str
 
     def column(self, *titles: str) -> int | None:
         """Where the first of these titles is, whatever its case, spaces or punctuation."""
@@ -62,18 +61,22 @@ def read_table(path: Path, titles: Collection[str] = ()) -> Table:
 
 def parse_table(data: bytes, name: str, titles: Collection[str] = ()) -> Table:
     """The header is the row with most of `titles` in it, or else the first of the fullest rows."""
-    from charset_normalizer import from_bytes
+    import chardet
 
     if len(data) > MAX_TABLE_BYTES:
         raise GraderError(f"{name} is larger than the limit of {MAX_TABLE_BYTES >> 20} MB.")
     if data.startswith(_WORKBOOKS):
         raise GraderError(f"{name} is a workbook or an archive. Save it as CSV UTF-8.")
-    # Readings come best first, but a list of names can look unlikely even as valid UTF-8.
-    readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=10)
-    decoded = max(readings, key=lambda each: each.encoding == "utf_8", default=None)
-    if decoded is None:
+    encoding = chardet.detect(
+        data,
+        max_bytes=MAX_TABLE_BYTES,
+        include_encodings=_ENCODINGS,
+        no_match_encoding=None,
+        compat_names=False,
+    )["encoding"]
+    if encoding is None:
         raise GraderError(f"{name} is not text in a known encoding. Save it as CSV UTF-8.")
-    text = str(decoded)
+    text = data.decode(encoding, errors="replace")
     separator, header_line = _find_header(text, name, {title_key(title) for title in titles})
     header, *rows = (row for row in _rows(text, separator, name) if row.line >= header_line)
     while not header.cells[-1].strip():
@@ -86,8 +89,7 @@ def parse_table(data: bytes, name: str, titles: Collection[str] = ()) -> Table:
                 f'Put quotes around a cell that holds "{separator}".'
             )
         row.cells[:] = (row.cells + [""] * width)[:width]
-    has_bom = data.startswith((codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    return Table(name, header.cells, rows, separator, has_bom)
+    return Table(name, header.cells, rows, encoding)
 
 
 def title_key(title: str) -> str:

@@ -35,9 +35,13 @@ def waiting() -> QuerySet[Submission]:
     return Submission.objects.filter(queued_at__isnull=False)
 
 
+def held() -> QuerySet[Submission]:
+    return waiting().filter(worker__isnull=False)
+
+
 def ready() -> QuerySet[Submission]:
     """What may be graded now, in order. A student holds one worker at most; regrades go last."""
-    busy = waiting().filter(worker__isnull=False).values("student")
+    busy = held().values("student")
     return waiting().exclude(student__in=busy).order_by("is_regrade", "queued_at", "id")
 
 
@@ -67,7 +71,7 @@ def claim(submission_id: int, worker: str) -> Submission | None:
 def finish(submission: Submission, outcome: Result | str) -> bool:
     """Record a result, or the reason why there is none. False if the claim has been lost."""
     grades.lock_student(submission.student)
-    held = Submission.objects.filter(pk=submission.pk, worker=submission.worker_id)
+    claimed = Submission.objects.filter(pk=submission.pk, worker=submission.worker_id)
     now = timezone.now()
     changes: dict[str, object]
     if isinstance(outcome, Result):
@@ -82,7 +86,7 @@ def finish(submission: Submission, outcome: Result | str) -> bool:
         changes = {"fault": outcome, "costs_attempt": False}
     else:
         changes = {"fault": outcome}
-    if not held.update(queued_at=None, worker=None, **changes):
+    if not claimed.update(queued_at=None, worker=None, **changes):
         return False
     # The student's other submissions go to the back of the line.
     waiting().filter(student=submission.student).update(queued_at=now)

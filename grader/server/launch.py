@@ -8,13 +8,14 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from grader.course.pool import cores
 from grader.errors import GraderError
 from grader.runners import NO_OCTAVE, find_octave
 from grader.server import bootstrap
 from grader.server.config import Config, read_config
 
 
-def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -> None:
+def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int | None) -> None:
     if not read_config().broker_url:
         bootstrap.require_confinement()
     # The folder holds the seed and everybody's work.
@@ -53,7 +54,7 @@ def serve(data: Path, rubric: Path | None, host: str, port: int, workers: int) -
     else:
         _warn_without_octave()
     print("Press Ctrl-C to stop.", flush=True)
-    supervisor.supervise(listener, 0 if config.broker_url else workers)
+    supervisor.supervise(listener, 0 if config.broker_url else workers or min(cores() + 1, 8))
 
 
 def invitation_link(data: Path, host: str, port: int, username: str) -> str:
@@ -75,7 +76,7 @@ def invitation_link(data: Path, host: str, port: int, username: str) -> str:
         return accounts.invite_afresh(account)
 
 
-def work(rubric: Path | None, processes: int) -> int:
+def work(rubric: Path | None, processes: int | None) -> int:
     config = read_config()
     bootstrap.require_confinement()
     bootstrap.start_django()
@@ -89,7 +90,7 @@ def work(rubric: Path | None, processes: int) -> int:
             raise GraderError(cluster.STALE_COURSE)
         _warn_without_octave()
         print("Grading for the site. Press Ctrl-C to stop.", flush=True)
-        return cluster.run_worker(processes)
+        return cluster.run_worker(processes or cores())
 
 
 def _warn_without_octave() -> None:

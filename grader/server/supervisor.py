@@ -2,6 +2,7 @@
 
 import ctypes
 import logging
+import math
 import multiprocessing
 import os
 import signal
@@ -27,6 +28,7 @@ from grader.server.served import served
 
 _PR_SET_PDEATHSIG = 1
 _GRACE_SECONDS = 5
+_SPARE_IDLE_SECONDS = 30
 _processes = multiprocessing.get_context("fork")
 log = logging.getLogger(__name__)
 
@@ -41,16 +43,21 @@ class _Child:
         self.process: BaseProcess = _processes.Process(target=self._run, args=[os.getpid()])
         self.process.start()
 
-    def revive(self) -> None:
+    def has_ended(self) -> bool:
+        """If it has, whatever it was grading is set free."""
         if self.process.is_alive():
-            return
-        log.error(
-            "Process %s ended (%s). Starting another.", self.process.pid, self.process.exitcode
-        )
+            return False
         # Failing that, its lease runs out.
         with suppress(DatabaseError):
             Worker.objects.filter(name=worker_name(self.process.pid)).delete()
-        self.start()
+        return True
+
+    def revive(self) -> None:
+        if self.has_ended():
+            log.error(
+                "Process %s ended (%s). Starting another.", self.process.pid, self.process.exitcode
+            )
+            self.start()
 
     def _run(self, parent: int) -> None:
         _die_with(parent)
@@ -58,13 +65,34 @@ class _Child:
         self._work()
 
 
+class _Spares:
+    """Extra workers, for when slow submissions hold all the others while new work waits."""
+
+    def __init__(self, workers: int, bell: Semaphore) -> None:
+        self._workers, self._bell = workers, bell
+        self._running: list[_Child] = []
+        self._held: set[int] = set()
+
+    def look(self) -> None:
+        """A submission that was held at the last look too is a slow one."""
+        self._running = [spare for spare in self._running if not spare.has_ended()]
+        before, self._held = self._held, set(jobs.held().values_list("pk", flat=True))
+        all_are_stuck = len(before & self._held) >= self._workers + len(self._running)
+        has_room = len(self._running) < self._workers
+        if all_are_stuck and has_room and jobs.ready().filter(is_regrade=False).exists():
+            self._running.append(_Child(lambda: _grade(self._bell, _SPARE_IDLE_SECONDS)))
+            self._running[-1].start()
+
+
 def supervise(listener: socket.socket, workers: int) -> None:
     """Serve on the socket until SIGTERM or Ctrl-C."""
     children = [_Child(lambda: _Web(listener).run())]
+    spares = None
     if workers:
         bell = _processes.Semaphore(0)
         jobs.prompt_with(lambda _: bell.release())
-        children += [_Child(lambda: _grade_forever(bell)) for _ in range(workers)]
+        children += [_Child(lambda: _grade(bell)) for _ in range(workers)]
+        spares = _Spares(workers, bell)
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))
     try:
         for child in children:
@@ -73,6 +101,12 @@ def supervise(listener: socket.socket, workers: int) -> None:
             time.sleep(1)
             for child in children:
                 child.revive()
+            try:
+                if spares:
+                    spares.look()
+            except DatabaseError:
+                # The workers report it.
+                connections.close_all()
     finally:
         running = _processes.active_children()
         for process in running:
@@ -82,14 +116,17 @@ def supervise(listener: socket.socket, workers: int) -> None:
             process.kill()
 
 
-def _grade_forever(bell: Semaphore) -> None:
+def _grade(bell: Semaphore, idle_seconds: float = math.inf) -> None:
     with Grader(served().course, hidden=[served().config.folder]) as grader:
         process = GradingProcess(worker_name(), grader)
         process.start()
-        while True:
+        last_busy = time.monotonic()
+        while time.monotonic() - last_busy < idle_seconds:
             # More than one, because another worker may get to the first.
             first_in_line = list(jobs.ready().values_list("pk", flat=True)[:8])
-            if not any(map(process.grade, first_in_line)):
+            if any(map(process.grade, first_in_line)):
+                last_busy = time.monotonic()
+            else:
                 bell.acquire(timeout=1)
 
 

@@ -5,7 +5,7 @@ from django.urls import include, path
 
 from grader.client.protocol import API
 from grader.server import admin
-from grader.server.views import access, api, errors, people, study, teach
+from grader.server.views import access, api, errors, exports, people, study, teach
 
 _teaching = [
     path("", teach.overview, name="overview"),
@@ -17,8 +17,9 @@ _teaching = [
     path("log/", teach.log, name="log"),
     path("exercises/<name>/", teach.gradebook, name="gradebook"),
     path("exercises/<name>/regrade", teach.regrade, name="regrade"),
-    path("exercises/<name>/report", teach.report, name="report"),
-    path("exercises/<name>/grades.csv", teach.export, name="export"),
+    path("exercises/<name>/report", exports.report, name="report"),
+    path("exercises/<name>/grades.csv", exports.grades_file, name="export"),
+    path("exercises/<name>/sheet", exports.fill, name="fill"),
     path("exercises/<name>/students/<int:account_id>/", teach.student, name="student"),
     path("exercises/<name>/students/<int:account_id>/regrade", teach.regrade, name="regrade"),
 ]

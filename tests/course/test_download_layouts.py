@@ -49,7 +49,7 @@ def test_canvas(download):
     assert sorting.layout == "canvas"
     assert work == {
         "11": {"f.m": b"new"},
-        "12": {"f.m": b"other Jane"},
+        "12": {"f-0b1e7a52-93c4-4d0e-8a55-1c2f3a4b5c6d.m": b"other Jane"},
         "13": {"11_503_f.m": b"cheeky"},
     }
     assert {s.student: (s.name, s.timing.flagged_late) for s in sorting.submissions} == {

@@ -5,11 +5,12 @@ import re
 import pytest
 from course.classes import cells, scored
 
-from grader.course.gradebooks import read_gradebook
+from grader.course.gradebooks import SHEET_TITLES, read_gradebook
 from grader.course.layouts import Submission
 from grader.course.policy import Adjustment, Timing
 from grader.course.records import make_record
 from grader.course.sheets import fill_sheet, match_students
+from grader.course.tables import read_table
 from grader.errors import GraderError
 
 CANVAS = """\
@@ -28,7 +29,7 @@ def fill(tmp_path, sums):
         """`students` maps an id to a name and a score out of 10."""
         path, exercise = tmp_path / "sheet.csv", sums.exercise()
         path.write_bytes(saved.encode() if isinstance(saved, str) else saved)
-        book = read_gradebook(path, exercise, column)
+        book = read_gradebook(read_table(path, SHEET_TITLES), exercise, column)
         submissions = [Submission(s, name, {"": ""}, Timing()) for s, (name, _) in students.items()]
         matching = match_students(book, layout, submissions, sheet_ids or {})
         records = [
@@ -55,8 +56,10 @@ def through_excel(text):
 )
 def test_a_sheet_that_went_through_excel(fill, saved):
     students = {"zoe_oneil": ("Zoë O'Neil", 7.25), "44": ("", 10)}
-    assert fill(saved, "folders", students) == fill(CANVAS, "folders", students)
-    assert fill(saved, "folders", students)[0] == ["14.5", "", "20"]
+    filled, notices = fill(saved, "folders", students)
+    assert filled == ["14.5", "", "20"]
+    assert notices.splitlines()[0] == fill(CANVAS, "folders", students)[1]
+    assert ("Western encoding" in notices) == (b"Zo\xeb" in saved)
 
 
 def test_canvas_ids_are_matched_with_canvas_ids_alone(fill):
@@ -67,6 +70,15 @@ def test_canvas_ids_are_matched_with_canvas_ids_alone(fill):
         "Not in the sheet: O'Neil Zoë (42).",
         "In the sheet, with no submission: Doe, Jane (12).",
     ]
+
+
+def test_a_student_number_from_another_system_is_not_a_canvas_id(fill):
+    assert fill(CANVAS, "gradescope", {"13": ("Al Ek", 5)})[0] == ["", "", ""]
+    assert fill(CANVAS, "gradescope", {"11": ("Jane Doe", 5)})[0] == ["", "10", ""]
+
+
+def test_a_name_typed_without_its_accents(fill):
+    assert fill(CANVAS, "folders", {"zoe_oneil": ("", 5)})[0] == ["10", "", ""]
 
 
 def test_a_student_who_fits_two_rows_gets_neither(fill):
@@ -115,6 +127,11 @@ def test_a_translated_moodle_worksheet(fill):
     sheet = GERMAN_MOODLE.replace("2,995", "2,9950")
     students = {"7": ("Jörg Weiß", 10), "8": ("Eva Roth", 5)}
     assert fill(sheet, "moodle", students) == (["2.995", "1.5"], "")
+
+
+def test_moodle_names_that_are_spelled_apart(fill):
+    sheet = GERMAN_MOODLE.replace("2,995", "10").replace("Eva Roth", "王 小明")
+    assert fill(sheet, "moodle", {"7": ("Jorg", 10), "8": ("王小明", 5)}) == (["10", "5"], "")
 
 
 def test_a_moodle_group_does_not_grade_the_participant_with_its_number(fill):

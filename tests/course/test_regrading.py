@@ -126,3 +126,19 @@ def test_a_class_with_no_times_is_told_so_once(tmp_path):
     grades = grade_class(work, work / "out", course=course, jobs=1)
     assert "no times" in "".join(grades.notices)
     assert not any("time" in concern for record in grades.records for concern in record.concerns)
+
+
+def test_of_a_canvas_file_that_was_sent_again_the_newest_counts(tmp_path, sums):
+    wrong = RIGHT_M["square.m"].replace(".*", "+")
+    twice, square = RIGHT_PY.split("\n\n\n")
+    files = {
+        "mended_1_10_twice.m": RIGHT_M["twice.m"],
+        "mended_1_11_square.m": wrong,
+        "mended_1_90_square-1.m": RIGHT_M["square.m"],
+        "spoiled_2_20_w-9.py": RIGHT_PY,
+        "spoiled_2_91_w-0b1e7a52-93c4-4d0e-8a55-1c2f3a4b5c6d.py": HALF_PY,
+        "split_3_30_part-1.py": twice,
+        "split_3_31_part-2.py": square,
+    }
+    grade_class(write_zip(tmp_path / "c.zip", files), tmp_path / "out", course=sums, jobs=1)
+    assert scores(tmp_path / "out") == {"1": "10", "2": "7.25", "3": "10"}

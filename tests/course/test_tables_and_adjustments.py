@@ -37,6 +37,7 @@ def test_a_roster_saved_by_excel_reads_as_the_clean_one(saved):
     ("saved", "cause"),
     [
         (b"", "is empty"),
+        (b"name\n\x81\x8d\x90", "Save it as CSV UTF-8"),
         (b"PK\x03\x04", "Save it as CSV"),
         (b"name,score\nann,7,5\n", "t.csv:2: this row has more cells"),
         (b'name,score\n"ann,7\nbob,8\n', "t.csv:2: .*quotes"),
@@ -66,6 +67,11 @@ def test_unclear_numbers(text):
 def test_utf8_is_never_taken_for_another_encoding(name):
     table = parse_table(f"{CLEAN}{name},x@example.edu".encode(), "roster.csv")
     assert [row.cells[0] for row in table.rows] == ["Zoë O'Neil", "Müller, José", name]
+
+
+def test_an_accent_at_the_end_of_a_long_file():
+    saved = ("name\n" + "Bob\n" * 100_000 + "Seán O’Brien").encode("cp1252")
+    assert parse_table(saved, "roster.csv").rows[-1].cells == ["Seán O’Brien"]
 
 
 def test_an_id_that_a_spreadsheet_took_for_a_number():

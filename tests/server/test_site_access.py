@@ -51,6 +51,7 @@ EXPECTED = {
     f"GET {TEACH}regrade": (SIGN_IN, 403, 403, 405),
     f"GET {TEACH}report": STAFF,
     f"GET {TEACH}grades.csv": STAFF,
+    f"POST {TEACH}sheet": (SIGN_IN, 403, 403, 400),
     f"GET {TEACH}students/{{owner}}/": STAFF,
     f"POST {TEACH}students/{{owner}}/": STAFF,
     f"POST {TEACH}students/{{owner}}/regrade": STAFF,

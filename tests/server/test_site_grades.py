@@ -1,4 +1,8 @@
+import base64
+import re
+
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from server.running import work
 from server.steps import GRADEBOOK, adjust, exported, flawed, rows, set_up, submitted
 
@@ -117,3 +121,24 @@ def test_a_regrade_follows_the_new_rubric_and_logs_what_moved(site, write_rubric
         worker.grade(jobs.ready().get().pk)
     assert moves()[-1] == (100, 105, None)
     assert "Regrade to hold everybody" not in site.teacher.get(GRADEBOOK).text
+
+
+def test_the_site_fills_in_a_gradebook(site):
+    submitted(site.ada, flawed())
+    site.grade_all()
+    submitted(site.bo, work())
+    sheet = (
+        "Student,ID,SIS Login ID,Section,Quiz (1),HW (2)\r\nPoints Possible,,,,5,20\r\n"
+        "Ahn,7,ADA,A,4,{}\r\nBo,8,bo,A,3,\r\n<i>Cy,9,cy,A,2,\r\n"
+    )
+
+    def fill(column):
+        chosen = SimpleUploadedFile("Grades.csv", sheet.format("").encode())
+        return site.teacher.post(f"{GRADEBOOK}sheet", {"sheet": chosen, "column": column})
+
+    assert (fill("").status_code, "Quiz (1)" in fill("").text) == (400, True)
+    page = fill("hw").text
+    link = re.search(r'download="Grades-filled.csv" href="data:text/csv;base64,([^"]*)', page)
+    assert base64.b64decode(link[1]).decode() == sheet.format("17")
+    assert "Not graded yet: bo." in page
+    assert "&lt;i&gt;Cy (9)" in page

@@ -104,6 +104,17 @@ def test_slow_submissions_hold_up_nobody_else_and_outlive_their_worker(running):
     assert [score(running.ada, receipt) for receipt in slow] == [100] * 2
 
 
+def test_quick_work_passes_slow_work_that_holds_every_worker(tmp_path):
+    asleep = b"import select\ndef sigmoid(z):\n    select.select([], [], [], 600)\n"
+    with Server(tmp_path, "--jobs", 1) as server:
+        ada, bo = clients(server, start_class(server, "ada", "bo")[1])
+        slow = hand_in(ada, {"sigmoid.py": asleep})
+        held = "select id from server_submission where worker_id is not null"
+        eventually(lambda: query(tmp_path / "data", held))
+        assert score(bo, hand_in(bo, work())) == 100
+        assert ada.verdict(slow.id, patience=0).waiting
+
+
 def test_after_kill_9_each_acknowledged_submission_has_one_grade(running):
     receipts = []
 

@@ -3,17 +3,15 @@
 from django.contrib import messages
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from grader.course.records import Record, grades_csv
-from grader.course.report import class_report
 from grader.server import grades, jobs
 from grader.server.forms import AssignmentForm, EntryForm, describe_changes
 from grader.server.intake import visible_assignments
 from grader.server.models import Account, Assignment, Change, Submission
-from grader.server.pages import download, page_of
+from grader.server.pages import page_of
 from grader.server.served import served
 from grader.server.views.guards import find_assignment, for_instructors, signed_in
 from grader.server.views.people import matching
@@ -101,19 +99,6 @@ def regrade(request: HttpRequest, name: str, account_id: int | None = None) -> H
 
 
 @for_instructors
-def report(request: HttpRequest, name: str) -> HttpResponse:
-    assignment = find_assignment(signed_in(request), name)
-    return HttpResponse(class_report(grades.exercise_of(assignment), _whole_class(assignment)))
-
-
-@for_instructors
-def export(request: HttpRequest, name: str) -> HttpResponseBase:
-    assignment = find_assignment(signed_in(request), name)
-    sheet = grades_csv(grades.exercise_of(assignment), _whole_class(assignment))
-    return download(f"{name}-grades.csv", sheet)
-
-
-@for_instructors
 def log(request: HttpRequest) -> HttpResponse:
     changes = _changes()
     if request.GET.get("q"):
@@ -123,10 +108,6 @@ def log(request: HttpRequest) -> HttpResponse:
 
 def _changes() -> QuerySet[Change]:
     return Change.objects.select_related("actor", "student")
-
-
-def _whole_class(assignment: Assignment) -> list[Record]:
-    return grades.class_records(assignment, list(Account.objects.students()))
 
 
 def _tally(assignment: Assignment) -> dict[str, int]:

@@ -4,13 +4,13 @@ Here a cost is a function of (theta, X, y) that returns (J, grad), and a `Slip` 
 A part adapts each slip to its own arguments, and adds its penalty.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
-from grader.author import Generator, Part, Values
+from grader.author import ANY, Generator, Part, Values
 from reference import Matrix, Vector
 
 from .data import any_size
@@ -25,13 +25,10 @@ COURSE_SIZES = (12, 20, 47, 97, 100, 118)
 """Numbers of examples in the course's data and in our first cases, which get typed in as m."""
 
 SUMMED = "{} is a sum over the examples. It should be their average."
+TIMES_M = "The sum is multiplied by m where it should be divided. Check the brackets."
 LONGER_SIDE = (
     "With fewer examples than columns, you divide by the number of columns. "
     "m is the number of rows, whichever side of X is longer."
-)
-BROADCAST = (
-    "Every prediction is compared with every label, as when a row meets a column and both "
-    "spread into an m × m table. Give h and y the same shape."
 )
 WRONG_DIVISORS: list[tuple[str, str, Divisor]] = [
     (
@@ -51,7 +48,7 @@ WRONG_DIVISORS: list[tuple[str, str, Divisor]] = [
     ),
     (
         "multiplied_by_m",
-        "The sum is multiplied by m where it should be divided. Check the brackets.",
+        TIMES_M,
         lambda X: 1 / len(X),
     ),
 ]
@@ -61,6 +58,35 @@ class Slip(NamedTuple):
     id: str
     hint: str
     cost: Cost
+    only: Literal["J", "grad"] | None = None
+    """The one output that it changes and that its hint speaks of."""
+
+
+def also_in_one_output(right: Cost, slip: Slip) -> Iterator[Slip]:
+    """A slip in both outputs, then in each alone, as when each has a loop of its own."""
+    yield slip
+    yield Slip(slip.id, slip.hint, lambda *given: (slip.cost(*given)[0], right(*given)[1]), "J")
+    yield Slip(slip.id, slip.hint, lambda *given: (right(*given)[0], slip.cost(*given)[1]), "grad")
+
+
+def add_slips(part: Part, slips: Iterable[Slip]) -> None:
+    """Add each slip; then each slip of one output again, whatever the other output holds.
+
+    So code with a mistake in each output is told of one. Call this last, as the first match wins.
+    Each slip's `cost` takes the part's inputs.
+    """
+
+    def beside_anything(slip: Slip, *inputs: Any) -> Values:
+        J, grad = slip.cost(*inputs)
+        return (J, np.full(np.shape(grad), ANY)) if slip.only == "J" else (ANY, grad)
+
+    slips = list(slips)
+    for slip in slips:
+        part.mistake(slip.id, slip.hint)(slip.cost)
+    for output in "J", "grad":
+        for slip in slips:
+            if slip.only == output:
+                part.mistake(slip.id, slip.hint)(partial(beside_anything, slip))
 
 
 def divisor_slips(right: Cost) -> Iterator[Slip]:
@@ -75,13 +101,11 @@ def divisor_slips(right: Cost) -> Iterator[Slip]:
         return cost
 
     yield Slip("not_averaged", SUMMED.format("Each output"), over(lambda X: 1, True, True))
-    yield Slip("cost_not_averaged", SUMMED.format("J"), over(lambda X: 1, True, False))
-    yield Slip(
-        "gradient_not_averaged", SUMMED.format("The gradient"), over(lambda X: 1, False, True)
-    )
+    yield Slip("cost_not_averaged", SUMMED.format("J"), over(lambda X: 1, True, False), "J")
+    summed = SUMMED.format("The gradient")
+    yield Slip("gradient_not_averaged", summed, over(lambda X: 1, False, True), "grad")
     for id, hint, divisor in WRONG_DIVISORS:
-        for places in (True, True), (True, False), (False, True):
-            yield Slip(id, hint, over(divisor, *places))
+        yield from also_in_one_output(right, Slip(id, hint, over(divisor, True, True)))
 
 
 def loss_slips(
@@ -94,7 +118,7 @@ def loss_slips(
 
     for id, hint, losses in table:
         for loss in losses:
-            yield Slip(id, hint, with_loss(loss))
+            yield Slip(id, hint, with_loss(loss), "J")
 
 
 def gradient_slips(right: Cost, hypothesis: Hypothesis) -> Iterator[Slip]:
@@ -104,7 +128,7 @@ def gradient_slips(right: Cost, hypothesis: Hypothesis) -> Iterator[Slip]:
         def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
             return right(theta, X, y)[0], gradient(X, hypothesis(X @ theta), y) / len(X)
 
-        return Slip(id, hint, cost)
+        return Slip(id, hint, cost, "grad")
 
     yield slip(
         "gradient_zero",
@@ -133,9 +157,40 @@ def gradient_slips(right: Cost, hypothesis: Hypothesis) -> Iterator[Slip]:
         lambda X, h, y: X.sum(axis=0) * np.sum(h - y),
     )
     yield slip(
-        "last_example_only",
-        "Only the last example reaches the gradient. Each one must add to a running total.",
-        lambda X, h, y: X[-1] * (h - y)[-1],
+        "gradient_doubled",
+        "The errors' part of the gradient is twice its size. The derivative has no 2.",
+        lambda X, h, y: 2 * X.T @ (h - y),
+    )
+    yield slip(
+        "errors_squared_in_gradient",
+        "The gradient is built on squared errors. It needs the errors with their signs.",
+        lambda X, h, y: X.T @ (h - y) ** 2,
+    )
+    yield slip(
+        "gradient_error_is_a_sum",
+        "In the gradient, h and y are added. The error is the difference between them.",
+        lambda X, h, y: X.T @ (h + y),
+    )
+    yield slip(
+        "absolute_error_in_gradient",
+        "The errors in the gradient have lost their signs. The sign says which way to move.",
+        lambda X, h, y: X.T @ np.abs(h - y),
+    )
+    one_meets = "In the gradient, only one of h and y meets the features. Check the brackets."
+    yield slip("gradient_brackets", one_meets, lambda X, h, y: h.sum() - X.T @ y)
+    yield slip("gradient_brackets", one_meets, lambda X, h, y: X.T @ h - y.sum())
+    merged = "The gradient's elements are merged into one number. Each weight has a sum of its own."
+    for merge in np.sum, np.mean:
+        yield slip("gradient_summed", merged, partial(_merged, merge))
+    yield slip(
+        "gradient_not_reset",
+        "Each element of the gradient has those before it added in. Start each sum from zero.",
+        lambda X, h, y: np.cumsum(X.T @ (h - y)),
+    )
+    yield slip(
+        "integer_gradient",
+        "The gradient's sums lose their fractions, as they do in an array of integers.",
+        lambda X, h, y: np.trunc(X.T @ (h - y)),
     )
     yield slip(
         "labels_left_out",
@@ -149,33 +204,8 @@ def gradient_slips(right: Cost, hypothesis: Hypothesis) -> Iterator[Slip]:
     )
 
 
-def example_slips(right: Cost) -> Iterator[Slip]:
-    """Mistakes in which examples are counted, or how they are paired with their labels."""
-
-    def only(rows: slice) -> Cost:
-        def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
-            if len(X) == 1:
-                return 0, np.zeros_like(theta)
-            J, grad = right(theta, X[rows], y[rows])
-            return J * (1 - 1 / len(X)), grad * (1 - 1 / len(X))
-
-        return cost
-
-    skipped = "The {} example is left out of the sum. Check where the loop {}."
-    yield Slip("first_example_skipped", skipped.format("first", "starts"), only(slice(1, None)))
-    yield Slip("last_example_skipped", skipped.format("last", "ends"), only(slice(-1)))
-
-    def every_pair(times_m: bool, in_gradient: bool) -> Cost:
-        def cost(theta: Vector, X: Matrix, y: Vector) -> tuple[float, Vector]:
-            J, grad = right(theta, np.repeat(X, len(y), axis=0), np.tile(y, len(y)))
-            factor = len(y) if times_m else 1
-            return J * factor, grad * factor if in_gradient else right(theta, X, y)[1]
-
-        return cost
-
-    for times_m in True, False:
-        for in_gradient in True, False:
-            yield Slip("row_against_column", BROADCAST, every_pair(times_m, in_gradient))
+def _merged(merge: Callable[[Vector], Any], X: Matrix, h: Vector, y: Vector) -> Vector:
+    return np.full(X.shape[1], merge(X.T @ (h - y)))
 
 
 def add_wrong_m_mistakes(part: Part, X_at: int, wide: bool = True) -> None:
@@ -193,9 +223,10 @@ def add_wrong_m_mistakes(part: Part, X_at: int, wide: bool = True) -> None:
 
     if wide:
         part.mistake("longer_side_as_m", LONGER_SIDE)(with_m(lambda X: max(X.shape)))
-    part.mistake(
-        "elements_as_m", "You divide by the number of elements of X. m is its number of rows."
-    )(with_m(lambda X: X.size))
+        # Where X always has two columns, this cannot be told from a stray ½.
+        part.mistake(
+            "elements_as_m", "You divide by the number of elements of X. m is its number of rows."
+        )(with_m(lambda X: X.size))
     for size in COURSE_SIZES:
         part.mistake(
             "m_hard_coded", "You divide by the same number whatever the data. Take m from X or y."

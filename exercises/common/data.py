@@ -67,7 +67,12 @@ def rows_scoring(rng: Generator, theta: Vector, scores: Vector) -> Matrix:
 def either_side(rng: Generator, pairs: int, nearest: float, farthest: float) -> Vector:
     """Shuffled pairs ±d, dense near 0, so that any misplaced threshold mislabels some of them."""
     distances = np.geomspace(nearest, farthest, pairs)
-    return rng.permutation(np.concatenate([distances, -distances]))
+    scores = rng.permutation(np.concatenate([distances, -distances]))
+    # Both ends get the label 1, or a loop that skips one could pass on the 0 that it leaves.
+    for end in 0, -1:
+        nearest_one = np.flatnonzero(scores > 0)[end]
+        scores[[end, nearest_one]] = scores[[nearest_one, end]]
+    return scores
 
 
 def clusters(

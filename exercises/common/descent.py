@@ -13,7 +13,7 @@ from reference import Vector, sigmoid
 from .data import any_size, between, linear_problem, logistic_problem
 from .learning import Learner, Run, path
 from .linear_cost import linear_cost
-from .penalties import WRONG_PENALTIES, Term, cost_term, gradient_term
+from .penalties import WRONG_PENALTIES, Term, cost_term, gradient_term, rest
 from .update_mistakes import add_update_mistakes
 
 HISTORY = Plot("history", "J_history")
@@ -38,6 +38,10 @@ def descent(solution: Callable[..., Any], *, logistic: bool, regularised: bool) 
     part.case("a single step")(lambda rng: inputs(rng, 15, 4, 1))
     part.case("fewer examples than features")(lambda rng: inputs(rng, 4, 7, 5))
     part.case("data of another size", hidden=True)(lambda rng: inputs(rng, *any_size(rng), 7))
+    if regularised:
+        part.case("lambda = 0", edge=True, weight=0.5)(
+            lambda rng: (*inputs(rng, 9, 5, 3)[:4], 0.0, 3)
+        )
     add_descent_mistakes(part, logistic=logistic, regularised=regularised)
     return part
 
@@ -97,6 +101,14 @@ def add_descent_mistakes(part: Part, *, logistic: bool, regularised: bool = Fals
         "The costs in J_history are twice their size. Check the factor in front of the sum.",
         lambda J, run: 2 * J[1:],
     )
+    wrong_history(
+        "history_halved",
+        "The costs in J_history are half their size. Check the factor in front of the sum.",
+        lambda J, run: J[1:] / 2,
+    )
+    wrong_history("history_last_only", last, lambda J, run: np.r_[J[-1], 0 * J[2:]])
+    if logistic:
+        _add_squared_history(learner)
     if not regularised:
         return
     for id, hint, costs, gradients in WRONG_PENALTIES:
@@ -105,6 +117,16 @@ def add_descent_mistakes(part: Part, *, logistic: bool, regularised: bool = Fals
         for term in gradients:
             learner.wrong_update(id, hint.format("the update"), partial(_step, learner, term))
     _add_shrinking_mistakes(learner)
+
+
+def _add_squared_history(learner: Learner) -> None:
+    def outputs(run: Run) -> Values:
+        thetas = path(run, learner.update)[1:]
+        errors = sigmoid(np.array(thetas) @ run.X.T) - run.y
+        return thetas[-1], np.mean(errors**2, axis=1) / 2
+
+    hint = "theta is right. J_history holds the squared error, where the logistic cost is needed."
+    learner.mistake("history_squared_error", hint, outputs)
 
 
 def _step(learner: Learner, penalty: Term, run: Run, theta: Vector) -> Vector:
@@ -133,4 +155,19 @@ def _add_shrinking_mistakes(learner: Learner) -> None:
         "not_averaged",
         "Each step uses the sum over the examples. It should use their average.",
         lambda run: run._replace(alpha=run.alpha * len(run.X), lambda_=run.lambda_ / len(run.X)),
+    )
+    learner.wrong_inputs(
+        "penalty_outside_step",
+        "The penalty is added to theta by itself. It belongs inside the step that alpha scales.",
+        lambda run: run._replace(lambda_=-run.lambda_ / run.alpha),
+    )
+    learner.wrong_update(
+        "intercept_zeroed",
+        "The first weight is set to 0 before each step. Change it in a copy, not in theta itself.",
+        lambda run, theta: learner.update(run, rest(theta)),
+    )
+    learner.wrong_inputs(
+        "alpha_and_lambda_swapped",
+        "alpha and lambda have changed places. alpha is the step's size, lambda the penalty's.",
+        lambda run: run._replace(alpha=run.lambda_, lambda_=run.alpha),
     )

@@ -59,7 +59,7 @@ class Learner:
         """The change in theta that the examples of `run` ask for together."""
         total = run.X.T @ (run.y - (h or self.h)(run.X @ theta))
         change: Vector = total / len(run.X) if self.averaged else total
-        if run.lambda_:
+        if run.lambda_ or penalty is not gradient_term:
             change = change - penalty(theta, run.lambda_, len(run.X))
         return run.alpha * change
 

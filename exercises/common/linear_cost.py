@@ -6,7 +6,8 @@ import numpy as np
 
 from reference import Matrix, Vector, linear_reg_cost_function, sigmoid
 
-from .costs import Loss, Slip, example_slips, loss_slips
+from .costs import Loss, Slip, loss_slips
+from .counting import example_slips
 
 _WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
     (
@@ -45,9 +46,24 @@ _WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
         [lambda y, h: (h + y) ** 2 / 2],
     ),
     (
-        "last_example_only",
-        "Only the last example is counted. Each one must add to a running total.",
-        [lambda y, h: (h - y)[-1] ** 2 / (2 * len(y))],
+        "doubled_for_squared",
+        "The errors are doubled where they should be squared. Check the operator.",
+        [lambda y, h: h - y],
+    ),
+    (
+        "labels_left_out_of_cost",
+        "J ignores y. It is built from the difference between h and y.",
+        [lambda y, h: h**2 / 2],
+    ),
+    (
+        "divisor_squared",
+        "The division by 2m is squared along with the errors. Check the brackets.",
+        [lambda y, h: (h - y) ** 2 / (4 * len(y)), lambda y, h: np.mean(h - y) ** 2 / 4],
+    ),
+    (
+        "halved_twice",
+        "The squared errors count half as much as they should. This cost is half of their mean.",
+        [lambda y, h: (h - y) ** 2 / 4],
     ),
 ]
 
@@ -72,4 +88,14 @@ def squared_error_slips() -> Iterator[Slip]:
         "intercept_ignored",
         "The first weight is missing from h. Every weight takes part in the prediction.",
         lambda theta, X, y: linear_cost(np.r_[0, theta[1:]], X, y),
+    )
+    yield Slip(
+        "feature_ignored",
+        "h is the same for every example, as if each feature were 1. Check how X is indexed.",
+        lambda theta, X, y: linear_cost(theta, np.ones_like(X), y),
+    )
+    yield Slip(
+        "theta_ignored",
+        "h is computed as if every weight were 0. Is theta overwritten?",
+        lambda theta, X, y: linear_cost(0 * theta, X, y),
     )

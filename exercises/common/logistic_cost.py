@@ -7,7 +7,8 @@ import numpy as np
 
 from reference import Matrix, Vector, cost_function, sigmoid
 
-from .costs import Cost, Loss, Slip, divisor_slips, example_slips, gradient_slips, loss_slips
+from .costs import Cost, Loss, Slip, divisor_slips, gradient_slips, loss_slips
+from .counting import example_slips
 
 
 def _cross_entropy(y: Vector, h: Vector) -> Vector:
@@ -30,7 +31,7 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
     ),
     (
         "terms_swapped",
-        "Wrong answers are rewarded: each class is given the other's logarithm.",
+        "Wrong answers are rewarded: each class is given the other's logarithm, or h is mirrored.",
         [lambda y, h: _cross_entropy(1 - y, h)],
     ),
     (
@@ -52,6 +53,7 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
             lambda y, h: -y * np.log(h) - (1 - y) * np.log(sigmoid(1 - np.log(h / (1 - h)))),
             lambda y, h: -y * np.log(h) - (1 - y * np.log(1 - h)),
             lambda y, h: -y * np.log(h) - 1 - y * np.log(1 - h),
+            lambda y, h: -y * np.log(h) + (1 - y) * np.log(h),
         ],
     ),
     (
@@ -76,6 +78,14 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
         [lambda y, h: -y * h - (1 - y) * (1 - h)],
     ),
     (
+        "logarithm_missing",
+        "One of the two terms has a probability where its logarithm is needed.",
+        [
+            lambda y, h: -y * np.log(h) - (1 - y) * (1 - h),
+            lambda y, h: -y * h - (1 - y) * np.log(1 - h),
+        ],
+    ),
+    (
         "logarithm_base",
         "The result is off by the factor between two bases. Use the natural logarithm.",
         [
@@ -98,8 +108,8 @@ WRONG_LOSSES: list[tuple[str, str, list[Loss]]] = [
     ),
     (
         "not_a_number",
-        "The result is NaN, as when a logarithm is taken of a negative number. "
-        "Check that what goes into each one is a probability.",
+        "The result is not finite, as when a logarithm is taken of 0 or less. What goes into "
+        "each one must be a probability, not a label or a score.",
         [lambda y, h: np.log(-h)],
     ),
 ]
@@ -120,6 +130,7 @@ _WRONG_COSTS: list[tuple[str, str, list[Loss]]] = [
         "Only one of the cost's two terms is divided by m. Check the brackets.",
         [
             lambda y, h: -y * np.log(h) - len(y) * (1 - y) * np.log(1 - h),
+            lambda y, h: -y * np.log(h) + len(y) * (1 - y) * np.log(1 - h),
             lambda y, h: -len(y) * y * np.log(h) - (1 - y) * np.log(1 - h),
         ],
     ),
@@ -177,21 +188,25 @@ def logistic_slips() -> Iterator[Slip]:
         "sigmoid_missing_in_gradient",
         "The gradient is linear regression's: its error compares y with Xθ, not with h.",
         _with_error(lambda z, y: z - y),
+        "grad",
     )
     yield Slip(
         "sigmoid_of_error",
         "In the gradient, y is subtracted inside the sigmoid. Check the brackets.",
         _with_error(lambda z, y: sigmoid(z - y)),
+        "grad",
     )
     yield Slip(
         "extra_sigmoid_gradient",
         "The gradient has an extra factor, the sigmoid's slope. With this cost, that cancels.",
         _with_error(lambda z, y: (sigmoid(z) - y) * sigmoid(z) * sigmoid(-z)),
+        "grad",
     )
     yield Slip(
         "thresholded_in_gradient",
         "The gradient uses predicted labels, 0 or 1. It needs the probabilities.",
         _with_error(lambda z, y: (z >= 0) - y),
+        "grad",
     )
     yield Slip(
         "sigmoid_mirrored",

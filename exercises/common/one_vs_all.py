@@ -166,9 +166,13 @@ def ten_rows_filled(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Ma
     return np.vstack([always_ten(X, y, num_labels, lambda_), untrained])
 
 
-_UNTRAINED = "Some rows of all_theta are still zero. Every class needs a trained classifier."
-for _rows in slice(-1), slice(1, None), slice(1), slice(-1, None):
-    _only_rows("class_left_out", _UNTRAINED, _rows)
+for _rows, _hint in (
+    (slice(-1), "The last row of all_theta is still zero. Check where the loop ends."),
+    (slice(1, None), "The first row of all_theta is still zero. Check where the loop starts."),
+    (slice(1), "Only the first row of all_theta is filled in. Is there a return inside the loop?"),
+    (slice(-1, None), "Only the last row of all_theta is filled in. Store each inside the loop."),
+):
+    _only_rows("class_left_out", _hint, _rows)
 
 
 @one_vs_all.mistake(
@@ -187,6 +191,14 @@ def ones_last(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
     return trained(np.roll(add_ones(X), -1, axis=1), _targets(y, num_labels), penalties)
 
 
+@one_vs_all.mistake(
+    "intercept_zero", "Every intercept is 0. The column in front of X must hold ones, and be used."
+)
+def zeros_column(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
+    slopes = trained(X, _targets(y, num_labels), np.full(X.shape[1], lambda_))
+    return np.column_stack([np.zeros(num_labels), slopes])
+
+
 @one_vs_all.mistake("one_step", ONE_STEP, up_to_factor=True)
 def one_step(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> Matrix:
     return (_targets(y, num_labels) - 0.5) @ add_ones(X) / len(y)
@@ -199,7 +211,13 @@ def gradient_returned(X: Matrix, y: Labels, num_labels: int, lambda_: float) -> 
 
 # Code this far off gives no sign of how it numbers the classes, so it may have been handed labels
 # from 0 when it counts from 1.
-_FAR_OFF = {"targets_reversed", "one_step", "penalty_too_strong"}
+_FAR_OFF = {
+    "targets_reversed",
+    "one_step",
+    "penalty_too_strong",
+    "intercept_last",
+    "intercept_zero",
+}
 for _mistake in [each for each in one_vs_all.mistakes if each.id in _FAR_OFF]:
     one_vs_all.mistake(_mistake.id, _mistake.hint, up_to_factor=_mistake.up_to_factor)(
         lambda X, y, K, lambda_, variant=_mistake.variant: variant(X, y - 1, K, lambda_)

@@ -1,7 +1,7 @@
 """The regularised costs: cases and mistakes."""
 
 from collections.abc import Callable, Iterable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
@@ -9,7 +9,7 @@ import reference
 from grader.author import Generator, Part, Values
 from reference import Matrix, Vector
 
-from .costs import SUMMED, Cost, Slip, add_size_cases, add_wrong_m_mistakes
+from .costs import SUMMED, TIMES_M, Cost, Slip, add_size_cases, add_slips, add_wrong_m_mistakes
 from .data import between, logistic_problem
 from .logistic_cost import logistic_slips
 from .penalties import WRONG_PENALTIES, Term, cost_term, gradient_term, rest
@@ -28,10 +28,18 @@ def regularized_cost(
     add_size_cases(part, lambda rng, m, n: (*problem(rng, m, n), between(rng, 2.2, 2.9)))
     part.case("lambda = 0", edge=True, weight=0.5)(lambda rng: (*problem(rng, 9, 4), 0.0))
 
-    def add(id: str, hint: str, variant: Callable[[Vector, Matrix, Vector, float], Values]) -> None:
-        part.mistake(id, hint)(
-            variant if X_at else lambda X, y, theta, lambda_: variant(theta, X, y, lambda_)
-        )
+    found: list[Slip] = []
+
+    def add(
+        id: str, hint: str, variant: Callable[..., Any], only: Literal["J", "grad"] | None = None
+    ) -> None:
+        """`variant` takes theta, X, y and lambda."""
+
+        def reordered(*inputs: Any) -> Any:
+            X, y, theta, lambda_ = inputs
+            return variant(theta, X, y, lambda_)
+
+        found.append(Slip(id, hint, variant if X_at else reordered, only))
 
     def penalised(
         cost: Cost, in_cost: Term = cost_term, in_gradient: Term = gradient_term
@@ -44,28 +52,30 @@ def regularized_cost(
 
     for id, hint, costs, gradients in WRONG_PENALTIES:
         for J in costs:
-            add(f"{id}_in_cost" if gradients else id, hint.format("J"), penalised(plain, J))
+            add(f"{id}_in_cost" if gradients else id, hint.format("J"), penalised(plain, J), "J")
         for grad in gradients:
             variant = penalised(plain, cost_term, grad)
-            add(f"{id}_in_gradient" if costs else id, hint.format("the gradient"), variant)
+            add(f"{id}_in_gradient" if costs else id, hint.format("the gradient"), variant, "grad")
         for J, grad in zip(costs, gradients, strict=False):
             add(id, hint.format("both J and the gradient"), penalised(plain, J, grad))
     for slip in slips:
-        add(slip.id, slip.hint, penalised(slip.cost))
+        add(slip.id, slip.hint, penalised(slip.cost), slip.only)
     add_wrong_m_mistakes(part, X_at)
 
-    def add_summed(id: str, what: str, cost_power: int, gradient_power: int) -> None:
-        """The 1/m is missing from the penalty along with the rest."""
+    def add_rescaled(id: str, hint: str, cost_power: int, gradient_power: int) -> None:
+        """The power of m is wrong in the penalty along with the rest."""
 
         def variant(theta: Vector, X: Matrix, y: Vector, lambda_: float) -> Values:
             J, grad = penalised(plain)(theta, X, y, lambda_)
             return J * len(X) ** cost_power, grad * len(X) ** gradient_power
 
-        add(id, SUMMED.format(what), variant)
+        add(id, hint, variant)
 
-    add_summed("not_averaged", "Each output", 1, 1)
-    add_summed("cost_not_averaged", "J", 1, 0)
-    add_summed("gradient_not_averaged", "The gradient", 0, 1)
+    add_rescaled("not_averaged", SUMMED.format("Each output"), 1, 1)
+    add_rescaled("cost_not_averaged", SUMMED.format("J"), 1, 0)
+    add_rescaled("gradient_not_averaged", SUMMED.format("The gradient"), 0, 1)
+    add_rescaled("multiplied_by_m", TIMES_M, 2, 0)
+    add_rescaled("multiplied_by_m", TIMES_M, 2, 2)
 
     def add_gradient(id: str, hint: str, change: Callable[[Vector], Vector]) -> None:
         def variant(theta: Vector, X: Matrix, y: Vector, lambda_: float) -> Values:
@@ -85,6 +95,17 @@ def regularized_cost(
         "The gradient lacks its first element. The intercept has no penalty, but has a gradient.",
         lambda grad: grad[1:],
     )
+
+    def replaced(theta: Vector, X: Matrix, y: Vector, lambda_: float) -> Values:
+        J, grad = penalised(plain)(theta, X, y, lambda_)
+        return J, np.r_[grad[0], gradient_term(theta, lambda_, len(X))[1:]]
+
+    add(
+        "penalty_replaces_gradient",
+        "After its first element, the gradient holds the penalty alone. Add that to the rest.",
+        replaced,
+    )
+    add_slips(part, found)
     return part
 
 

@@ -1,19 +1,25 @@
 """Mistakes in the update rule and the loop of an iterative part."""
 
+from collections.abc import Callable
+from functools import partial
+
 import numpy as np
 
 from reference import Vector, sigmoid
 
 from .costs import WRONG_DIVISORS, Divisor
-from .learning import Learner, Run, examples, one_at_a_time, path
+from .counting import COUNTED_EXAMPLES
+from .learning import Learner, Run, Update, examples, one_at_a_time, path
+from .online import add_online_mistakes
 
 WRONG_WAY = "Each step goes the wrong way, so the fit gets worse. Check the sign of the update."
 START_IGNORED = "You start from zeros. Start from the theta that is passed in."
 ONE_SHORT = "The loop runs one time too few. Check where it starts and ends."
 ONE_OVER = "The loop runs one time too many. Check where it starts and ends."
+REPLACED = "theta is replaced by the step. The step must be applied to the old theta."
 ONCE = (
-    "theta is where the first time round the loop leaves it. "
-    "Each time round must go on from the one before, until the count is reached."
+    "Only one time round the loop takes effect. Look for a return inside the loop, a range with "
+    "one value, or a theta that is not carried on to the next round."
 )
 
 
@@ -21,7 +27,7 @@ def add_update_mistakes(learner: Learner) -> None:
     _add_step_sizes(learner)
     _add_loops(learner)
     _add_directions(learner)
-    (_add_online if learner.online else _add_batch)(learner)
+    (add_online_mistakes if learner.online else _add_batch)(learner)
     if learner.h is sigmoid:
         _add_logistic(learner)
     else:
@@ -66,19 +72,22 @@ def _add_loops(learner: Learner) -> None:
     learner.wrong_count("one_round_over", ONE_OVER, lambda rounds: rounds + 1)
     learner.wrong_count("one_round_only", ONCE, lambda rounds: 1)
 
-    def skipping(run: Run, rows: slice) -> Run:
-        share = 1 - 1 / len(run.X) if learner.averaged else 1
-        return examples(run, rows)._replace(alpha=run.alpha * share)
+    def counting(rows: slice, run: Run) -> Run:
+        share = len(run.y[rows]) / len(run.y) if learner.averaged else 1
+        return examples(run, rows)._replace(alpha=run.alpha * share, lambda_=run.lambda_ / share)
 
-    skipped = "The {} example is never used. Check where the loop over the examples {}."
-    wrong(
-        "first_example_skipped",
-        skipped.format("first", "starts"),
-        lambda run: skipping(run, slice(1, None)),
-    )
-    wrong(
-        "last_example_skipped", skipped.format("last", "ends"), lambda run: skipping(run, slice(-1))
-    )
+    for id, hint, rows in COUNTED_EXAMPLES:
+        wrong(id, hint, partial(counting, rows))
+
+
+def _with_error(learner: Learner, error: Callable[[Vector, Vector], Vector]) -> Update:
+    """The rule with `error(y, θᵀx)` in place of y − h."""
+
+    def update(run: Run, theta: Vector) -> Vector:
+        z = run.X @ theta
+        return theta + learner.step(run._replace(y=learner.h(z) + error(run.y, z)), theta)
+
+    return update
 
 
 def _add_directions(learner: Learner) -> None:
@@ -115,8 +124,23 @@ def _add_directions(learner: Learner) -> None:
         lambda run, theta: theta + learner.step(run, theta) * (np.arange(len(theta)) > 0),
     )
     learner.wrong_update(
+        "last_weight_not_updated",
+        "The last weight never moves. Check where the loop over the weights ends.",
+        lambda run, theta: theta + np.r_[learner.step(run, theta)[:-1], 0],
+    )
+    learner.wrong_update(
+        "errors_squared",
+        "The step is built on squared errors. It needs the errors themselves, with their signs.",
+        _with_error(learner, lambda y, z: -((y - learner.h(z)) ** 2)),
+    )
+    learner.wrong_update(
+        "labels_left_out",
+        "The step ignores y. It is built from the difference between y and h.",
+        _with_error(learner, lambda y, z: -learner.h(z)),
+    )
+    learner.wrong_update(
         "theta_replaced",
-        "theta is replaced by the step. The step must be applied to the old theta.",
+        REPLACED,
         learner.step,
     )
 
@@ -153,50 +177,6 @@ def _add_batch(learner: Learner) -> None:
     )
 
 
-def _add_online(learner: Learner) -> None:
-    def batch(run: Run) -> Vector:
-        return path(run, lambda seen, theta: theta + learner.step(seen, theta))[-1]
-
-    all_at_once = (
-        "A whole pass uses the same theta, as in a batch step. "
-        "Each example must see the weights that the one before it left."
-    )
-    learner.wrong_theta("batch_update", all_at_once, batch)
-    learner.wrong_theta(
-        "batch_update", all_at_once, lambda run: batch(run._replace(alpha=run.alpha / len(run.X)))
-    )
-
-    def decaying(run: Run) -> Vector:
-        theta = run.theta
-        for epoch in range(1, run.rounds + 1):
-            theta = learner.update(run._replace(alpha=run.alpha / epoch), theta)
-        return theta
-
-    learner.wrong_theta(
-        "alpha_decays", "Your steps shrink from epoch to epoch. Keep alpha the same.", decaying
-    )
-    learner.wrong_inputs(
-        "order_reversed",
-        "You take the examples from last to first. Take them in the order of the rows.",
-        lambda run: examples(run, slice(None, None, -1)),
-    )
-    learner.wrong_inputs(
-        "loops_swapped",
-        "Each example is repeated before the next is seen. An epoch is one pass over them all.",
-        lambda run: examples(run, np.arange(len(run.X)).repeat(run.rounds))._replace(rounds=1),
-    )
-    learner.wrong_inputs(
-        "one_example_per_epoch",
-        "Each epoch uses a single example. An epoch is one pass over them all.",
-        lambda run: examples(run, slice(run.rounds))._replace(rounds=1),
-    )
-    learner.wrong_inputs(
-        "columns_as_examples",
-        "A pass stops after as many examples as X has columns. m is the number of rows.",
-        lambda run: examples(run, slice(run.X.shape[1])),
-    )
-
-
 def _add_logistic(learner: Learner) -> None:
     learner.wrong_hypothesis(
         "sigmoid_missing",
@@ -213,13 +193,13 @@ def _add_logistic(learner: Learner) -> None:
         "Your h is the probability that y = 0. Check the sign of what goes into the sigmoid.",
         lambda z: sigmoid(-z),
     )
-
-    def damped(run: Run, theta: Vector) -> Vector:
-        h = sigmoid(run.X @ theta)
-        return theta + learner.step(run._replace(y=h + (run.y - h) * h * (1 - h)), theta)
-
+    learner.wrong_update(
+        "sigmoid_of_error",
+        "y is subtracted inside the sigmoid. Check the brackets.",
+        _with_error(learner, lambda y, z: -sigmoid(z - y)),
+    )
     learner.wrong_update(
         "extra_sigmoid_gradient",
         "Each error has an extra factor, the sigmoid's slope. With this cost, that cancels.",
-        damped,
+        _with_error(learner, lambda y, z: (y - sigmoid(z)) * sigmoid(z) * sigmoid(-z)),
     )

@@ -23,9 +23,10 @@ compute_cost.case("a single example", edge=True, weight=0)(lambda rng: linear_pr
 
 add_wrong_m_mistakes(compute_cost, X_at=0, wide=False)
 for _slip in squared_error_slips():
-    compute_cost.mistake(_slip.id, _slip.hint)(
-        lambda X, y, theta, cost=_slip.cost: cost(theta, X, y)[0]
-    )
+    if _slip.only != "grad":
+        compute_cost.mistake(_slip.id, _slip.hint)(
+            lambda X, y, theta, cost=_slip.cost: cost(theta, X, y)[0]
+        )
 for _id, _hint, _divisor in [
     ("not_averaged", SUMMED.format("J"), lambda X: 1),
     ("not_averaged", "J is the plain sum of the squared errors, not yet scaled.", lambda X: 0.5),

@@ -1,6 +1,7 @@
 """featureNormalize: cases and mistakes."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -36,13 +37,26 @@ feature_normalize.case("data of another size", hidden=True)(
 )
 
 
-def _wrong(id: str, hint: str, *variants: Callable[[Matrix, Vector, Vector], Values]) -> None:
-    """Each variant is given X, mu and sigma, once for either kind of standard deviation."""
+Variant = Callable[[Matrix, Vector, Vector], Values]
+
+
+def _wrong(id: str, hint: str, *variants: Variant) -> None:
+    """Each variant is given X, mu and sigma, with either kind of standard deviation."""
     for variant in variants:
         for ddof in 1, 0:
-            feature_normalize.mistake(id, hint)(
-                lambda X, outputs=variant, ddof=ddof: outputs(X, X.mean(0), X.std(0, ddof=ddof))
-            )
+            feature_normalize.mistake(id, hint)(partial(_with_deviation, variant, ddof))
+        feature_normalize.mistake(id, hint)(partial(_before_conversion, variant))
+
+
+def _with_deviation(variant: Variant, ddof: int, X: Matrix) -> Values:
+    return variant(X, X.mean(0), X.std(0, ddof=ddof))
+
+
+def _before_conversion(variant: Variant, X: Matrix) -> Values:
+    """What `population` turns into the variant's outputs, as it assumes a right formula."""
+    X_norm, mu, sigma = _with_deviation(variant, 0, X)
+    ratio = np.sqrt(1 - 1 / len(X))
+    return X_norm * ratio, mu, sigma / ratio
 
 
 def _scaled(X: Matrix, centre: Any, scale: Any) -> Values:
@@ -70,6 +84,31 @@ _wrong(
     "median",
     "You centre each column on its median. Use its mean.",
     lambda X, mu, sigma: _scaled(X, np.median(X, axis=0), sigma),
+)
+_wrong(
+    "sum_for_mean",
+    "mu holds each column's sum. A mean is that divided by the number of examples.",
+    lambda X, mu, sigma: _scaled(X, X.sum(0), sigma),
+)
+_wrong(
+    "deviation_not_averaged",
+    "sigma is the root of a sum of squares. It should be the root of their average.",
+    lambda X, mu, sigma: _scaled(X, mu, np.linalg.norm(X - mu, axis=0)),
+)
+_wrong(
+    "statistics_swapped",
+    "You subtract the deviation and divide by the mean. It is the other way round.",
+    lambda X, mu, sigma: ((X - sigma) / mu, mu, sigma),
+)
+_wrong(
+    "mean_added",
+    "The means are added to the columns. They should be taken away.",
+    lambda X, mu, sigma: ((X + mu) / sigma, mu, sigma),
+)
+_wrong(
+    "matrix_division",
+    "The centred matrix is divided as a whole, as in linear algebra. Divide element by element.",
+    lambda X, mu, sigma: ((X - mu) @ sigma / (sigma @ sigma), mu, sigma),
 )
 _wrong(
     "not_centred",

@@ -10,6 +10,7 @@ from grader.author import Part
 from ..common.data import any_size
 from ..common.descent import HISTORY, add_descent_mistakes, descent_inputs
 from ..common.learning import Learner
+from ..common.online import add_order_check
 from ..common.update_mistakes import add_update_mistakes
 
 _inputs = partial(descent_inputs, logistic=False)
@@ -32,4 +33,6 @@ lms.case("3 epochs on 1 feature")(lambda rng: _inputs(rng, 12, 2, 3))
 lms.case("a single epoch")(lambda rng: _inputs(rng, 15, 4, 1))
 lms.case("fewer examples than features")(lambda rng: _inputs(rng, 4, 7, 2))
 lms.case("data of another size", hidden=True)(lambda rng: _inputs(rng, *any_size(rng), 2))
-add_update_mistakes(Learner(lms, np.asarray, online=True))
+_online = Learner(lms, np.asarray, online=True)
+add_update_mistakes(_online)
+add_order_check(_online, (-3.5, 4.5))

@@ -6,14 +6,12 @@ import reference
 from grader.author import Part, Values
 from reference import Matrix, Vector
 
-from ..common.costs import add_size_cases, add_wrong_m_mistakes
+from ..common.costs import add_size_cases, add_slips, add_wrong_m_mistakes
 from ..common.data import logistic_problem
 from ..common.logistic_cost import logistic_slips
 
 cost_function = Part(reference.cost_function)
 add_size_cases(cost_function, logistic_problem)
-for _slip in logistic_slips():
-    cost_function.mistake(_slip.id, _slip.hint)(_slip.cost)
 add_wrong_m_mistakes(cost_function, X_at=1)
 
 
@@ -31,3 +29,6 @@ def one_number(theta: Vector, X: Matrix, y: Vector) -> Values:
 def a_cost_each(theta: Vector, X: Matrix, y: Vector) -> Values:
     z = X @ theta
     return (np.logaddexp(0, z) - y * z) / len(y), cost_function(theta, X, y)[1]
+
+
+add_slips(cost_function, logistic_slips())

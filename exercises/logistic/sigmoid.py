@@ -80,3 +80,28 @@ def step(z: Array) -> object:
 _BASE = "The curve has the wrong steepness, as when the base of the power is not exactly e."
 for _base in (2, 10, 2.7, 2.71, 2.72, 2.718, 2.7183):
     sigmoid.mistake("wrong_base", _BASE)(lambda z, base=_base: sigmoid(z * np.log(base)))
+
+for _id, _hint, _formula in (
+    (
+        "one_in_exponent",
+        "The 1 has ended up inside the exponent. Check the brackets.",
+        lambda z: 1 / np.exp(1 - z),
+    ),
+    (
+        "missing_brackets",
+        "Your values are all above 1: the 1 is not inside the denominator. Check the brackets.",
+        lambda z: 1 + np.exp(z),
+    ),
+    (
+        "minus_misplaced",
+        "The minus stands in front of the power. It belongs in the exponent.",
+        lambda z: 1 / (1 - np.exp(z)),
+    ),
+    (
+        "power_missing",
+        "e is multiplied by −z, where it should be raised to that power.",
+        lambda z: 1 / (1 - np.e * z),
+    ),
+    ("power_missing", "The denominator has z where it needs a power of e.", lambda z: 1 / (1 - z)),
+):
+    sigmoid.mistake(_id, _hint)(_formula)

@@ -131,6 +131,17 @@ _from_scores(
     lambda z: np.maximum(1, _last_above_half(z)),
 )
 _from_scores(
+    "best_not_reset",
+    "The best score so far is carried over from one example to the next. Reset it for each.",
+    lambda z: _best(z) * (z.max(axis=1) == np.maximum.accumulate(z.max(axis=1))),
+)
+_from_scores(
+    "wrong_axis",
+    "You find the one best score in the whole table. Each example, a row, needs its own.",
+    lambda z: z.argmax(),
+    lambda z: z.argmax() + 1,
+)
+_from_scores(
     "absolute_score",
     "You pick the score farthest from 0. A large negative score is a confident no.",
     lambda z: _best(np.abs(z)),
@@ -138,9 +149,13 @@ _from_scores(
 predict_one_vs_all.mistake(
     "intercept_ignored", "The intercepts play no part. X comes without the ones column: add it."
 )(lambda all_theta, X: _best(X @ all_theta[:, 1:].T))
-predict_one_vs_all.mistake(
-    "intercept_last", "The weights meet the wrong features. The ones column goes in front of X."
-)(lambda all_theta, X: _best(np.roll(add_ones(X), -1, axis=1) @ all_theta.T))
+_MISMATCHED = "The weights meet the wrong features. The ones column goes in front of X."
+predict_one_vs_all.mistake("intercept_last", _MISMATCHED)(
+    lambda all_theta, X: _best(np.roll(add_ones(X), -1, axis=1) @ all_theta.T)
+)
+predict_one_vs_all.mistake("intercept_last", _MISMATCHED)(
+    lambda all_theta, X: _best(X @ all_theta[:, :-1].T)
+)
 
 # Code this far off gives no sign of how it numbers the classes, so it may be read as counting
 # from 0 when it counts from 1.

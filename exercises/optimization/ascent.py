@@ -5,6 +5,7 @@ from grader.author import Generator, Part, Plot, Values
 
 from ..common.data import any_size, between, logistic_problem
 from ..common.learning import Learner
+from ..common.online import add_order_check
 from ..common.update_mistakes import add_update_mistakes
 
 BOUNDARY = Plot("boundary", "theta", x="X", labels="y")
@@ -26,4 +27,6 @@ for _part, _unit in (gradient_ascent, "step"), (stochastic_gradient_ascent, "epo
     _part.case("data of another size", hidden=True)(lambda rng: _inputs(rng, *any_size(rng), 2))
 
 add_update_mistakes(Learner(gradient_ascent, reference.sigmoid))
-add_update_mistakes(Learner(stochastic_gradient_ascent, reference.sigmoid, online=True))
+_online = Learner(stochastic_gradient_ascent, reference.sigmoid, online=True)
+add_update_mistakes(_online)
+add_order_check(_online, (0, 1))

@@ -5,12 +5,18 @@ import numpy as np
 import reference
 from grader.author import ANY, Generator, Part, Values
 from reference import Matrix, Vector, add_ones
+from reference.newtons_method import damped_newton
 
 from ..common.data import clusters
 from ..common.training import ONE_STEP, trained
 from .ascent import BOUNDARY
 
-fit_logistic = Part(reference.fit_logistic)
+
+@Part
+def fit_logistic(X: Matrix, y: Vector) -> Vector:
+    """The θ that minimises the logistic cost."""
+    # Not `reference.fit_logistic`, which gives the same: importing SciPy would slow every check.
+    return damped_newton(X, y, 0)
 
 
 @fit_logistic.measure("theta", "cost", objective=True)
@@ -50,8 +56,8 @@ fit_logistic.mistake(
 fit_logistic.mistake("extra_weight", "theta has one weight too many. X already holds the ones.")(
     lambda X, y: np.full(X.shape[1] + 1, ANY)
 )
-fit_logistic.mistake(
-    "cost_returned", "You return the lowest cost. Return the weights that reach it."
-)(lambda X, y: cost(fit_logistic(X, y), X, y))
+_COST = "You return the lowest cost. Return the weights that reach it."
+fit_logistic.mistake("cost_returned", _COST)(lambda X, y: cost(fit_logistic(X, y), X, y))
+fit_logistic.mistake("cost_returned", _COST)(lambda X, y: cost(fit_logistic(X, y), X, y) * len(y))
 fit_logistic.mistake("one_step", ONE_STEP, up_to_factor=True)(lambda X, y: X.T @ (y - 0.5))
 fit_logistic.mistake("one_step", ONE_STEP, up_to_factor=True)(lambda X, y: X.T @ (0.5 - y))

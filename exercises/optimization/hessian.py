@@ -9,7 +9,13 @@ import reference
 from grader.author import ANY, Part
 from reference import Vector, sigmoid
 
-from ..common.costs import SUMMED, WRONG_DIVISORS, add_size_cases, add_wrong_m_mistakes
+from ..common.costs import (
+    SUMMED,
+    WRONG_DIVISORS,
+    add_size_cases,
+    add_wrong_m_mistakes,
+)
+from ..common.counting import COUNTED_EXAMPLES
 from ..common.data import logistic_problem
 
 hessian = Part(reference.hessian)
@@ -84,8 +90,18 @@ _wrong_factors(
     lambda z, h: h @ (1 - h),
     lambda z, h: h @ (1 - h) / len(h),
 )
-_wrong_factors(
-    "last_example_only",
-    "Only the last example is counted. Each one must add to a running total.",
-    lambda z, h: h * (1 - h) * (np.arange(len(h)) == len(h) - 1),
+for _id, _hint, _rows in COUNTED_EXAMPLES:
+    hessian.mistake(_id, _hint)(
+        lambda theta, X, rows=_rows: hessian(theta, X[rows]) * len(X[rows]) / len(X)
+    )
+_INNER = "Each example adds a number or a vector where it should add a matrix, x times xᵀ."
+hessian.mistake("outer_product_missing", _INNER)(
+    lambda theta, X: np.full((len(theta), len(theta)), np.trace(hessian(theta, X)))
 )
+hessian.mistake("outer_product_missing", _INNER)(
+    lambda theta, X: np.tile(np.diag(hessian(theta, X)), (len(theta), 1))
+)
+for _half in np.tril, np.triu:
+    hessian.mistake("triangle_only", "H is filled in on one side of its diagonal only.")(
+        lambda theta, X, half=_half: half(hessian(theta, X))
+    )

@@ -6,7 +6,8 @@ import reference
 from grader.author import Part
 from reference import sigmoid
 
-from ..common.costs import add_size_cases, example_slips
+from ..common.costs import add_size_cases
+from ..common.counting import example_slips
 from ..common.data import logistic_problem
 from ..common.logistic_cost import WRONG_LOSSES
 
@@ -19,9 +20,10 @@ for _id, _hint, _losses in WRONG_LOSSES:
             lambda theta, X, y, loss=_loss: -np.sum(loss(y, sigmoid(X @ theta)))
         )
 for _slip in example_slips(reference.cost_function):
-    log_likelihood.mistake(_slip.id, _slip.hint)(
-        lambda theta, X, y, cost=_slip.cost: -len(X) * cost(theta, X, y)[0]
-    )
+    if _slip.only is None and _slip.id != "divided_inside_loop":
+        log_likelihood.mistake(_slip.id, _slip.hint)(
+            lambda theta, X, y, cost=_slip.cost: -len(X) * cost(theta, X, y)[0]
+        )
 
 log_likelihood.mistake(
     "averaged", "You return the average over the examples. The log-likelihood is their sum."
@@ -38,3 +40,9 @@ log_likelihood.mistake("likelihood_returned", "This is the likelihood itself, no
 log_likelihood.mistake(
     "not_summed", "You return a value for each example. They must be added into one number."
 )(lambda theta, X, y: y * (X @ theta) - np.logaddexp(0, X @ theta))
+log_likelihood.mistake("sigmoid_twice", "The sigmoid is applied twice: h goes through it again.")(
+    lambda theta, X, y: log_likelihood(np.ones(1), sigmoid(X @ theta)[:, None], y)
+)
+log_likelihood.mistake(
+    "logarithm_of_sum", "The logarithm is taken of the total. Take it of each example, then add."
+)(lambda theta, X, y: np.log(np.sum(sigmoid((2 * y - 1) * (X @ theta)))))

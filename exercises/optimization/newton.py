@@ -97,6 +97,13 @@ def same_step(X: Matrix, y: Vector, theta: Vector, num_iters: int) -> Vector:
     return np.asarray(theta + num_iters * (newton(X, y, theta, 1) - theta))
 
 
+@newton.mistake("theta_replaced", loop.REPLACED)
+def step_alone(X: Matrix, y: Vector, theta: Vector, num_iters: int) -> Vector:
+    if num_iters > 1:
+        return np.full(len(theta), ANY)
+    return np.asarray(newton(X, y, theta, 1) - theta)
+
+
 @newton.mistake(
     "sigmoid_missing",
     "The gradient is linear regression's: its error compares y with Xθ, not with h.",

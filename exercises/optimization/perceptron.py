@@ -77,3 +77,23 @@ _learner.wrong_update(
     "Examples with y = 0 never move theta. A wrong 1 must be corrected, just as a wrong 0 is.",
     lambda run, theta: theta + _learner.step(run, theta) * run.y,
 )
+_learner.wrong_update(
+    "error_thresholded",
+    "The comparison with 0 takes in y as well. Turn θᵀx alone into a label. Check the brackets.",
+    lambda run, theta: theta + run.alpha * (run.y - run.X @ theta >= 0) @ run.X,
+)
+_learner.wrong_hypothesis(
+    "always_one",
+    "You predict 1 for every example, as when a probability is compared with 0.",
+    np.ones_like,
+)
+_learner.wrong_update(
+    "always_updated",
+    "theta moves on every example. It must stay where it is when the prediction is right.",
+    lambda run, theta: theta + run.alpha * (2 * run.y - 1) @ run.X,
+)
+_learner.wrong_update(
+    "always_added",
+    "Every wrong prediction moves theta the same way. The error's sign gives the direction.",
+    lambda run, theta: theta + _learner.step(run, theta) * (2 * run.y - 1),
+)

@@ -49,6 +49,16 @@ _wrong(
     lambda z, g: g * (1 + g),
     lambda z, g: g * (g - 1),
 )
+_wrong(
+    "sigmoid_of_product",
+    "The sigmoid is applied to the whole product. Each factor is made from g(z).",
+    lambda z, g: sigmoid(z * (1 - z)),
+)
+_wrong(
+    "square_misplaced",
+    "The square covers only a part of the denominator. Check the brackets.",
+    lambda z, g: np.exp(-z) / (1 + np.exp(-z) ** 2),
+)
 _wrong("sigmoid_twice", "The sigmoid is applied to z twice.", lambda z, g: sigmoid_gradient(g))
 _wrong(
     "factors_divided",

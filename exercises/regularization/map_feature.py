@@ -82,6 +82,12 @@ _wrong_powers(
     [(i + j, j) for i, j in _RIGHT],
     [(i, j) for i in range(7) for j in range(7)],
 )
+_wrong_powers(
+    "one_feature_only",
+    "Every column is made from the same feature. Each is a power of X1 times a power of X2.",
+    [(i + j, 0) for i, j in _RIGHT],
+    [(0, i + j) for i, j in _RIGHT],
+)
 
 
 map_feature.mistake(
@@ -90,3 +96,9 @@ map_feature.mistake(
 map_feature.mistake("ones_column_zero", "The first column holds zeros. It should hold ones.")(
     lambda X1, X2: map_feature(X1, X2) * (np.arange(len(_RIGHT)) > 0)
 )
+map_feature.mistake(
+    "multiplied_for_power", "The features are multiplied by their exponents, not raised to them."
+)(lambda X1, X2: np.column_stack([X1**0, *(X1 * i * X2 * j for i, j in _RIGHT[1:])]))
+map_feature.mistake(
+    "exponent_not_bracketed", "Only a part of X1's exponent is in the power. Check the brackets."
+)(lambda X1, X2: np.column_stack([X1 ** (i + j) - j * X2**j for i, j in _RIGHT]))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 
 from grader.judge.catalogue import find_mistake
 from grader.judge.causes import WEAK_CAUSES, find_cause
-from grader.judge.describe import describe_call, describe_mismatch
+from grader.judge.describe import describe_call, describe_mismatch, named_inputs
 from grader.judge.detectors import detect
 from grader.judge.faults import Finding, describe_fault, placed
 from grader.judge.gradient import plan_gradient_check
@@ -32,14 +32,14 @@ def explain(
         if row.observation.fault and row.observation.fault.kind == "timeout"
     )
     row = next(stopped, practice.failed[0])
-    result.call = describe_call(part, row.case)
+    result.call = describe_call(part, row.case, result.language)
     cause = None
     if row.observation.fault:
         fault = placed(row.observation.fault)
         result.message = describe_fault(fault, part)
         result.place, line = locate(fault.file, fault.line)
         result.source_line = line[:_MAX_SOURCE_LINE]
-        cause = find_cause(fault)
+        cause = find_cause(fault, result.source_line, named_inputs(part, row.case))
     else:
         first_index = int(result.language == "octave")
         result.message = " ".join(

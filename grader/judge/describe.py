@@ -1,5 +1,7 @@
 """Words for a call, and for how an output differs from what was expected."""
 
+import keyword
+
 import numpy as np
 
 from grader.formula import Formula
@@ -10,9 +12,18 @@ from grader.rubric.model import Output, Part
 _MOST_SHOWN = 6
 
 
-def describe_call(part: Part, case: CaseKey) -> str:
-    inputs = ", ".join(_input(*each) for each in zip(part.inputs, case.inputs, strict=True))
-    return f"{part.call} on {case.title}" + (f": {inputs}" if inputs else "")
+def named_inputs(part: Part, case: CaseKey) -> dict[str, Input]:
+    return dict(zip(part.inputs, case.inputs, strict=True))
+
+
+def describe_call(part: Part, case: CaseKey, language: str | None) -> str:
+    """A name that Python reserves is spelt as in its starter, with an underscore."""
+    named = {
+        f"{name}_" if language == "python" and keyword.iskeyword(name) else name: value
+        for name, value in named_inputs(part, case).items()
+    }
+    inputs = ", ".join(_input(*each) for each in named.items())
+    return f"{part.name}({', '.join(named)}) on {case.title}" + (f": {inputs}" if inputs else "")
 
 
 def _input(name: str, value: Input) -> str:

@@ -1,15 +1,22 @@
 """Patterns in wrong outputs that any exercise can show. Each claims only what the numbers prove."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
+from grader.judge.circumstances import (
+    detect_first_step,
+    detect_setting,
+    detect_size,
+    quantities_of,
+)
 from grader.judge.compare import compare, within
 from grader.judge.faults import Finding
 from grader.judge.outcome import Outcome, Row
 from grader.judge.shapes import detect_arrangement
+from grader.judge.traces import detect_distance, detect_trace
 from grader.rubric.key import Array
 from grader.rubric.model import Output
 
@@ -61,10 +68,41 @@ class _Wrong:
 
 
 def detect(outcome: Outcome) -> Finding | None:
+    """The first pattern in the first wrong output that shows one."""
     first = outcome.failed[0].comparisons
-    wrong = _Wrong(outcome, next(i for i, each in enumerate(first) if each.kind != "right"))
-    detectors = (_swapped, _transposed, _sign, _factor, _offset, _one_size, _arrangement, _one_end)
-    return next(filter(None, (detector(wrong) for detector in detectors)), None)
+    wrong_outputs = [index for index, each in enumerate(first) if each.kind != "right"]
+    for index in wrong_outputs:
+        wrong = _Wrong(outcome, index)
+        mends = (mend(wrong) for mend in (_swapped, _transposed, _sign, _factor, _offset))
+        finding = (
+            next(filter(None, mends), None)
+            or detect_arrangement(outcome, index)
+            or detect_trace(outcome, index)
+            or detect_setting(outcome, index)
+            or detect_size(outcome)
+            or _one_end(wrong)
+            or detect_first_step(outcome, index)
+            or detect_distance(outcome, index)
+        )
+        if finding:
+            return finding
+    return _later_output(outcome, wrong_outputs[0])
+
+
+def _later_output(outcome: Outcome, index: int) -> Finding | None:
+    outputs = outcome.part.outputs
+    earlier_are_right = all(
+        each.kind == "right" for row in outcome.scored for each in row.comparisons[:index]
+    )
+    # A gradient is better checked against its cost.
+    if not index or not earlier_are_right or any(each.gradient_of for each in outputs):
+        return None
+    right = " and ".join(each.name for each in outputs[:index])
+    hint = (
+        f"{right} {'is' if index == 1 else 'are'} right, so the fault lies only in how "
+        f"{outputs[index].name} is worked out or stored."
+    )
+    return Finding("later-output-wrong", hint)
 
 
 def _swapped(wrong: _Wrong) -> Finding | None:
@@ -110,18 +148,6 @@ def _sign(wrong: _Wrong) -> Finding | None:
     return Finding("flipped-sign", hint)
 
 
-def _quantities(wrong: _Wrong, row: Row) -> Iterator[tuple[str, float]]:
-    """The sizes and numbers of a case that a factor might be, largest input first."""
-    inputs = list(zip(wrong.outcome.part.inputs, row.case.inputs, strict=True))
-    for name, value in sorted(inputs, key=lambda pair: -getattr(pair[1], "ndim", 0)):
-        if isinstance(value, np.ndarray):
-            words = ("rows", "columns") if value.ndim == 2 else ("elements",)
-            for word, size in zip(words, value.shape, strict=True):
-                yield f"the number of {word} of {name}", size
-        elif isinstance(value, int | float):
-            yield name, value
-
-
 def _factor(wrong: _Wrong) -> Finding | None:
     sample = wrong.largest()
     if sample is None or not sample[0] or wrong.output.labels:
@@ -143,7 +169,7 @@ def _factor(wrong: _Wrong) -> Finding | None:
             else " Look for a missing or extra constant."
         )
         return Finding("constant-factor", hint)
-    quantities = {row: dict(_quantities(wrong, row)) for row in wrong.outcome.scored}
+    quantities = {row: dict(quantities_of(wrong.outcome, row)) for row in wrong.outcome.scored}
     shown = quantities[wrong.outcome.failed[0]]
     for label in shown:
         for power, word in ((1, "large"), (-1, "small")):
@@ -169,8 +195,8 @@ def _offset(wrong: _Wrong) -> Finding | None:
         return None
     side = "high" if offset > 0 else "low"
     hint = (
-        f"Every value of {wrong.output.name} is {abs(offset):.5g} too {side}. Look for a "
-        "missing or extra term."
+        f"{wrong.output.name} is always {abs(offset):.5g} too {side}. Look for a missing or "
+        "extra term, or a total that starts from the wrong number."
     )
     return Finding("constant-offset", hint)
 
@@ -184,7 +210,8 @@ def _one_end(wrong: _Wrong) -> Finding | None:
         return None
     for axis, unit in enumerate(("row", "column") if masks[0].ndim == 2 else ("element",)):
         lines = [
-            np.moveaxis(mask, axis, 0).reshape(mask.shape[axis], -1).all(axis=1) for mask in masks
+            np.asarray(np.moveaxis(mask, axis, 0).reshape(mask.shape[axis], -1).all(axis=1))
+            for mask in masks
         ]
         for end, at in (("first", 0), ("last", -1)) if max(map(len, lines)) > 2 else ():
             rest = [np.delete(line, at) for line in lines]
@@ -196,39 +223,8 @@ def _one_end(wrong: _Wrong) -> Finding | None:
                 return Finding(f"{end}-element", hint)
             if all(line[at] and not each.any() for line, each in zip(lines, rest, strict=True)):
                 hint = (
-                    f"Only the {end} {unit} of {name} is right. Look at what you do to the "
-                    "others and not to it."
+                    f"Only the {end} {unit} of {name} is right. Look for a term that only the "
+                    "others get, or a value that a loop overwrites or does not reset."
                 )
                 return Finding(f"only-{end}-element-right", hint)
-    return None
-
-
-def _arrangement(wrong: _Wrong) -> Finding | None:
-    return detect_arrangement(wrong.outcome, wrong.index)
-
-
-def _one_size(wrong: _Wrong) -> Finding | None:
-    rows = wrong.outcome.scored
-    right = [row for row in rows if row.passed]
-    failed = wrong.outcome.failed
-    if not any(not row.case.edge for row in right) or sum(not row.case.edge for row in failed) < 1:
-        return None
-    sizes = {row: dict(_quantities(wrong, row)) for row in rows}
-    for label, size in sizes[right[0]].items():
-        counts = label.startswith("the number") or isinstance(size, int)
-        only_there = all((sizes[row].get(label) == size) == row.passed for row in rows)
-        # One passing case has many sizes that no other case shares, so it points at none.
-        others = sum(
-            all(sizes[row].get(other) != value for row in failed)
-            for other, value in sizes[right[0]].items()
-        )
-        if counts and only_there and len(failed) > 1:
-            where = (
-                f"{label} is {size}"
-                if len(right) > 1 or others == 1
-                else "the inputs have one particular size"
-            )
-            return Finding(
-                "one-size-only", f"It is right only when {where}. Take every size from the inputs."
-            )
     return None

@@ -35,14 +35,14 @@ class GradientCheck:
             if self.cost_is_right or self.gradient_is_right:
                 return None
             hint = (
-                f"{gradient} is the true slope of your {cost}, so both come from the same wrong "
-                f"formula. Mend {cost} first."
+                f"{gradient} is the true slope of your {cost}, so both share one fault. Mend "
+                f"{cost} first."
             )
             return Finding("wrong-cost-formula", hint)
         if self.cost_is_right:
             hint = (
-                f"{cost} is right, but {gradient} is not its slope. Differentiate your cost "
-                "again, term by term."
+                f"{cost} is right, but {gradient} is not its slope. Compare {gradient} with the "
+                "formula, term by term."
             )
         elif self.gradient_is_right:
             hint = (

@@ -83,9 +83,11 @@ def test_no_mistake_is_all_wildcards(course, name):
     exercise = course.exercise(name)
     for part in exercise.parts.values():
         for draw in course.answers.key(exercise, part, None).draws.values():
-            shapes = [case.expected[0].shape for case in draw.cases]
+            shapes = [[each.shape for each in case.expected] for case in draw.cases]
             for mistake in draw.mistakes():
                 assert any(
-                    outputs is None or outputs[0].shape != shape or (outputs[0] != ANY).any()
+                    outputs is None
+                    or [each.shape for each in outputs] != shape
+                    or any((each != ANY).any() for each in outputs)
                     for outputs, shape in zip(mistake.outputs, shapes, strict=True)
                 ), (part.name, mistake.id)

@@ -1,14 +1,20 @@
-PYTHON ?= python3
+NEW_ENOUGH := -c 'import sys; sys.exit(sys.version_info < (3, 11))'
+# On Ubuntu 22.04, python3 stays 3.10 when a newer one is installed beside it.
+PYTHON ?= $(shell for each in python3 python3.13 python3.12 python3.11; do \
+	$$each $(NEW_ENOUGH) 2>/dev/null && break; done; echo $$each)
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
-APT := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends
+APT := $(SUDO) apt-get update -qq && $(SUDO) env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends >/dev/null
 
 .PHONY: setup octave browser demo test lint lock
+# Only one apt-get can run at a time.
+.NOTPARALLEL:
 
 setup: .venv/installed octave
 
 .venv/installed: pyproject.toml requirements.txt
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11 ...")'
+	@$(PYTHON) $(NEW_ENOUGH) 2>/dev/null || { \
+		echo "Python 3.11 or newer is needed. Install it, or name it: make PYTHON=/path/to/python"; exit 1; }
 	@$(PYTHON) -c 'import ensurepip' 2>/dev/null || { echo "Installing Python's venv module."; \
 		$(APT) $$($(PYTHON) -c 'import sys; print("python%d.%d-venv" % sys.version_info[:2])'); }
 	$(PYTHON) -m venv .venv
@@ -17,12 +23,12 @@ setup: .venv/installed octave
 	@touch $@
 
 octave:
-	@command -v octave-cli >/dev/null || { echo "GNU Octave is missing. Installing it."; \
+	@command -v octave-cli >/dev/null || { echo "GNU Octave is missing. Installing it, which takes a few minutes."; \
 		if command -v apt-get >/dev/null; then $(APT) octave libseccomp2; \
 		elif command -v dnf >/dev/null; then $(SUDO) dnf install -y octave libseccomp; \
 		else brew install octave; fi; }
 
-browser:
+browser: .venv/installed
 	@command -v chromium >/dev/null || { echo "The page tests need Chromium. Installing it."; \
 		if grep -qx ID=debian /etc/os-release 2>/dev/null; then $(APT) chromium fonts-dejavu-core; \
 		else $(BIN)/playwright install --with-deps chromium; fi; }

@@ -287,7 +287,7 @@ CAUSES = (
     (
         "no-such-attribute",
         r"'(list|tuple|int|float|numpy\.ndarray)' object has no attribute '(\w+)'",
-        r"This value's type is \1, which has no \2. Check the spelling, and how it is made.",
+        r"This value's type is \1, with nothing called \2. Check the spelling and the type.",
     ),
     (
         "sizes-disagree",

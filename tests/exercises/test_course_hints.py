@@ -112,7 +112,7 @@ def test_a_weight_that_is_right_by_chance_is_not_remarked_on(graded):
 
 @pytest.mark.parametrize(("language", "spelt"), [("python", "lambda_"), ("octave", "lambda")])
 def test_the_call_spells_lambda_as_the_starter_does(graded, language, spelt):
-    body = "return 1, 2" if language == "python" else "J = 1; grad = 2;"
+    body = "return y.sum(), theta" if language == "python" else "J = sum(y); grad = theta;"
     call = graded(language, "lrCostFunction", body).call
     assert f"y, {spelt})" in call
     assert f"{spelt} = 2." in call

@@ -63,7 +63,9 @@ def _python_input(
 def _octave_request(
     program: OctaveProgram, calls: Sequence[Call], listed: Collection[str]
 ) -> bytes:
-    unexpected = " ".join(name for name in program.files if name not in listed)
+    # Code that asks what exists must not be told of the host's placeholders.
+    asks = any(b"exist" in content for content in program.files.values())
+    unexpected = " ".join(name for name in program.files if asks or name not in listed)
     inputs = (call.inputs[index] for call in calls for index in program.order)
     values = [program.function, unexpected, *inputs]
     arrays = [_octave_matrix(value) for value in values]

@@ -136,3 +136,15 @@ def test_the_one_call_api(tmp_path):
     api.start(tmp_path, "python")
     assert api.check(tmp_path).score == 0
     assert api.check(write_files(tmp_path, model_files("python"))).full_marks
+
+
+def test_a_name_from_another_exercise_is_undefined_in_octave(grader):
+    predict = parts(grader.check(with_line("octave", "mapFeature(1, 2);")))["predict"]
+    assert (predict.mistake, predict.place) == ("undefined-name", "predict.m:2")
+    assert grader.check(with_line("octave", "assert(~exist('mapFeature'));")).full_marks
+
+
+def test_an_octave_helper_in_another_folder_may_have_a_course_name(grader):
+    files = with_line("octave", "theta = mapFeature(theta);")
+    files["lib/mapFeature.m"] = b"function t = mapFeature(t)\nend\n"
+    assert grader.check(files).full_marks

@@ -42,6 +42,7 @@ function grader_prepare(folder)
   addpath([folder '/stubs']);
   cd([folder '/work']);
   max_recursion_depth(256);
+  missing_function_hook('');  % It calls `pkg`, a stub here, and fails without naming the function.
   crash_dumps_octave_core(false);
   page_screen_output(false);
   cellfun(@(generator) feval(generator, 'state', 0), {'rande', 'randg', 'randp'});
@@ -94,7 +95,11 @@ function grader_adopt(files)
   % This lists every library folder again, so the course's own names are known in advance.
   names = regexprep(files, '\.\w+$', '');
   % A helper from another folder of the upload must not hide one of Octave's own functions.
-  for far = find(~strcmp(files, regexprep(files, '\.far$', '')))
+  distant = find(~strcmp(files, regexprep(files, '\.far$', '')));
+  if ~isempty(distant)
+    rehash();  % Or the placeholder for one of the course's names would pass for Octave's own.
+  end
+  for far = distant
     if ~exist(names{far}, 'file') && ~exist(names{far}, 'builtin')
       rename(files{far}, [names{far} '.m']);
     end

@@ -100,7 +100,8 @@ class Marking:
         result, outcome = self._new_result(part), self.outcomes.get(part.name)
         if outcome and not outcome.failed:
             return self._passed(result, outcome)
-        if outcome and self._work.choices[part.name].untouched and outcome.is_blank:
+        blank = outcome and (outcome.is_blank or self._work.definition(part).hollow)
+        if blank and self._work.choices[part.name].untouched:
             result.status, result.score = Status.NOT_STARTED, 0
             result.message = "This part is not started."
             return result

@@ -66,7 +66,7 @@ class Outcome:
 
     @property
     def is_blank(self) -> bool:
-        """The first output is only ever what a starter leaves: zeros, nothing, or an input."""
+        """The first output is only ever what a starter leaves: zeros, ones, nothing or an input."""
         return all(_is_blank(row) for row in self.scored)
 
     def beats(self, other: "Outcome") -> bool:
@@ -116,4 +116,5 @@ def _is_blank(row: Row) -> bool:
     if not isinstance(got, np.ndarray):
         return got is None or got == "None"
     arrays = (np.asarray(each) for each in row.case.inputs if isinstance(each, np.ndarray | float))
-    return not got.any() or any(np.array_equal(got.ravel(), each.ravel()) for each in arrays)
+    constant = not got.any() or bool((got == 1).all())
+    return constant or any(np.array_equal(got.ravel(), each.ravel()) for each in arrays)

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from grader.rubric.model import Part
 from grader.rubric.schema import Accept
 from grader.rubric.wording import plain
-from grader.submission.definitions import Parameter
+from grader.submission.definitions import Definition, Parameter
 
 _MAX_SPARE_PARAMETERS = 20
 
@@ -43,11 +43,24 @@ def bind(parameters: Sequence[Parameter] | None, part: Part, accept: Accept) -> 
         return Binding({each.name: index for index, each in enumerate(parameters)})
     flag = None
     if "flag" in accept.gradient and any(output.gradient_of for output in part.outputs):
-        extra = parameters[len(part.inputs) :]
-        flag = next((each.name for each in extra if "grad" in each.name.lower()), None)
+        spare = (p for i, p in enumerate(parameters) if p.optional or i >= len(part.inputs))
+        flag = next((each.name for each in spare if "grad" in each.name.lower()), None)
     usable = [each for each in parameters if each.name != flag]
     named = _by_name(usable, part, accept) if accept.argument_order == "by_name" else {}
     return _complete(named, usable, part, flag) or _complete({}, usable, part, flag)
+
+
+def bound(definition: Definition, part: Part, accept: Accept) -> Binding:
+    """For a function that is known to fit."""
+    binding = bind(definition.parameters, part, accept)
+    assert binding is not None
+    return binding
+
+
+def strangeness(parameters: Sequence[Parameter] | None, part: Part) -> int:
+    """How far a signature that can take the part's inputs is from the handout's, order aside."""
+    names = {plain(each.name) for each in parameters or ()}
+    return len(names.symmetric_difference(map(plain, part.inputs)))
 
 
 def _complete(

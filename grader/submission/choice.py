@@ -3,19 +3,20 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from grader.rubric.model import Course, Exercise, Part
 from grader.rubric.wording import plain
-from grader.submission.arguments import bind
+from grader.submission.arguments import bind, bound, strangeness
 from grader.submission.definitions import Definition, Sources
 from grader.submission.effort import checkpoint
 from grader.submission.names import Lead, NameIndex, likeness, part_names
-from grader.submission.paths import folder, is_renamed, stem
+from grader.submission.paths import folder, is_renamed, is_set_aside, stem
 
 # What a starter calls while computing nothing.
 _IDLE_CALLS = """size length numel rows columns len shape zeros ones zeros_like empty array asarray
     astype copy range append concatenate column_stack hstack reshape ravel flatten tuple list
-    print format disp fprintf error NotImplementedError"""
+    transpose print format disp fprintf error NotImplementedError"""
 _IDLE = frozenset(map(plain, _IDLE_CALLS.split()))
 
 
@@ -32,6 +33,14 @@ class Choice:
         return self.definition is not None and not self.untouched
 
 
+class _Rank(NamedTuple):
+    """Lower is likelier."""
+
+    place: tuple[bool, ...]
+    signature: tuple[bool, int]
+    company: tuple[int, float]
+
+
 class Chooser:
     def __init__(
         self, sources: Sources, course: Course, exercise: Exercise, is_ours: Callable[[str], bool]
@@ -45,7 +54,7 @@ class Chooser:
         self._shared: set[Definition] = set()
         self._in_file: dict[str, set[str]] = defaultdict(set)
         self._in_folder: dict[str, set[str]] = defaultdict(set)
-        self._dedicated_in_folder: dict[str, set[str]] = defaultdict(set)
+        self._with_own_file: dict[str, set[str]] = defaultdict(set)
         self._fitting = {name: self._find(part) for name, part in exercise.parts.items()}
 
     def _find(self, part: Part) -> list[Definition]:
@@ -74,62 +83,76 @@ class Chooser:
     def _note(self, lead: Lead, definition: Definition, part: Part) -> None:
         if lead.shared:
             self._shared.add(definition)
-            return
-        self._in_file[lead.path].add(part.name)
-        self._in_folder[folder(lead.path)].add(part.name)
-        if definition.dedicated:
-            self._dedicated_in_folder[folder(lead.path)].add(part.name)
+        elif not self._is_ours(lead.path):
+            self._in_file[lead.path].add(part.name)
+            self._in_folder[folder(lead.path)].add(part.name)
+            if definition.has_own_file:
+                self._with_own_file[folder(lead.path)].add(part.name)
 
     def _neighbours(self, definition: Definition, part: Part) -> set[str]:
         """The other parts in the same file, or in the same folder where files hold one each."""
-        near = self._in_folder if definition.dedicated else self._dedicated_in_folder
+        near = self._in_folder if definition.has_own_file else self._with_own_file
         return (self._in_file[definition.path] | near[folder(definition.path)]) - {part.name}
 
     def choose(self, part: Part) -> Choice:
         neighbours = {each: self._neighbours(each, part) for each in self._fitting[part.name]}
         likely = [each for each, near in neighbours.items() if near or each not in self._shared]
         markers = (lead for name in part.spec.handed_out_with for lead in self._index.named(name))
-        marked = {folder(lead.path) for lead in markers}
-        own = [each for each in likely if not self._handed_out(each, marked, neighbours[each])]
+        marked = {place for lead in markers for place in (lead.path, folder(lead.path))}
+        own = [each for each in likely if not self._handed_out(each, part, marked)]
         if not own:
             return self._absent(part, likely)
         home = max((neighbours[each] for each in own), key=len)
 
-        def rank(each: Definition) -> tuple[object, ...]:
+        def rank(each: Definition) -> _Rank:
             checkpoint()
             beside = len(neighbours[each]) == len(home) or bool(neighbours[each] & home)
-            return (
+            place = (
                 not beside,
                 stem(each.path) in self._stand_ins,
                 self._untouched(each),
                 each in self._shared,
+                is_set_aside(each.path),
                 each.secondary,
-                not each.dedicated and part.name in self._dedicated_in_folder[folder(each.path)],
-                -len(neighbours[each]),
-                -likeness(each.name, part.name),
+                not each.dedicated and part.name in self._with_own_file[folder(each.path)],
+            )
+            lacks_outputs = len(part.outputs) > 1 and not each.gives_several
+            signature = lacks_outputs, strangeness(each.parameters, part)
+            return _Rank(
+                place, signature, (-len(neighbours[each]), -likeness(each.name, part.name))
             )
 
-        ranks = {each: rank(each) for each in own}
-        top = min(ranks.values())
-        best, *equals = sorted((each for each in own if ranks[each] == top), key=_plainest)
+        ranks = {each: rank(each) for each in self._standing(own)}
+        best, *others = sorted(ranks, key=lambda each: (ranks[each], _plainest(each)))
+        # A closer signature decides, but is too weak a sign to leave the instructor out.
+        top = ranks[best]
+        equals = [e for e in others if ranks[e]._replace(signature=top.signature) == top]
         untouched = self._untouched(best)
         return Choice(best, untouched, flags=[] if untouched else self._doubts(part, best, equals))
+
+    def _standing(self, definitions: list[Definition]) -> Iterable[Definition]:
+        """Work that is defined again in its file, with as many parameters, is replaced."""
+        ordered = sorted(definitions, key=lambda each: (not self._untouched(each), each.position))
+        return {(e.path, e.name, len(e.parameters or ())): e for e in ordered}.values()
 
     def _untouched(self, definition: Definition) -> bool:
         return definition.calls is not None and self._idle.issuperset(map(plain, definition.calls))
 
-    def _handed_out(self, definition: Definition, marked: set[str], neighbours: set[str]) -> bool:
-        if self._is_ours(definition.path):
+    def _handed_out(self, definition: Definition, part: Part, marked: set[str]) -> bool:
+        """`marked` has the files and folders that hold one of its `handed_out_with`."""
+        path = definition.path
+        if self._is_ours(path):
             return True
-        is_helper = definition.dedicated or stem(definition.path) in self._stand_ins
-        return is_helper and len(neighbours) < 2 and folder(definition.path) in marked
+        if not (definition.dedicated or stem(path) in self._stand_ins):
+            return False
+        company = self._in_file[path] if path in marked else self._in_folder[folder(path)]
+        return folder(path) in marked and len(company - {part.name}) < 2
 
     def _doubts(self, part: Part, best: Definition, equals: list[Definition]) -> list[str]:
         doubts = []
-        # Within a file the last definition stands, as it does when the file is run.
-        last = {each.path: each for each in reversed(equals) if each.path != best.path}
-        code = best.code() if last else ""
-        for rival in reversed(last.values()):
+        rivals = [each for each in equals if each.path != best.path]
+        code = best.code() if rivals else ""
+        for rival in rivals:
             checkpoint()
             if rival.code() != code:
                 doubts.append(
@@ -137,8 +160,7 @@ class Chooser:
                     "which are equally likely. The first was graded."
                 )
                 break
-        binding = bind(best.parameters, part, self._exercise.accept)
-        if binding and binding.guessed:
+        if bound(best, part, self._exercise.accept).guessed:
             doubts.append(f"The parameters' names leave the argument order of {part.name} unclear.")
         return doubts
 
@@ -154,6 +176,13 @@ class Chooser:
             parameters = ", ".join(each.name for each in other.parameters or ())[:200]
             theirs = f"{other.path} has {other.name}({parameters})"
             return Choice(None, absence=f"{theirs}, which cannot be called as {part.call}.")
+        for lead in self._index.named(part.name):
+            if not self._sources.definitions(lead.path, lead.name):
+                return Choice(
+                    None,
+                    absence=f"{lead.path} does not define {lead.name} as a function at its top "
+                    f"level, so it cannot be called as {part.call}.",
+                )
         return Choice(None)
 
 

@@ -9,6 +9,7 @@ from grader.program import Program, Reading
 from grader.rubric.model import Part
 from grader.rubric.schema import Language
 from grader.rubric.wording import plain
+from grader.submission.effort import charge_text
 from grader.submission.paths import stem
 
 
@@ -34,11 +35,20 @@ class Definition:
     """Equal for copies that differ only in comments and spacing."""
     secondary: bool = False
     """Octave itself would not find it under this name."""
+    gives_several: bool = False
+    """It plainly returns more than one value."""
+    hollow: bool = False
+    """All that it does is return names, as a starter may without ever setting them."""
 
     @functools.cached_property
     def dedicated(self) -> bool:
         """Its file is named after it."""
         return plain(stem(self.path)) == plain(self.name)
+
+    @functools.cached_property
+    def has_own_file(self) -> bool:
+        """Its file's name holds its name, as `sigmoid_final.py` does."""
+        return plain(self.name) in plain(stem(self.path))
 
 
 @dataclass
@@ -83,6 +93,7 @@ class Sources(Protocol):
 
 def decode(content: bytes) -> str:
     """Other encodings survive, since only comments and strings hold their odd bytes."""
+    charge_text(len(content))
     return unix_lines(content.decode("utf-8-sig", errors="replace"))
 
 

@@ -12,18 +12,21 @@ from grader.rubric.wording import plain
 from grader.submission.effort import checkpoint
 from grader.submission.paths import stem
 
-GRADIENT_NAME = re.compile(r"grad(?!\w*(?:de|a)s?cent)|jac|deriv", re.IGNORECASE)
+GRADIENT_NAME = re.compile(
+    r"grad(?!\w*(?:de|a)s?cent)|jac|deriv|prime|^d_?(?:j|cost|loss)", re.IGNORECASE
+)
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
 _FILLER = frozenset({"function", "func", "fun", "fn", "compute", "calculate", "calc", "get", "my"})
 _TYPO_LIKENESS = 0.9
 _LONGEST_NAME = 63
+_SHORTEST_WORD = 3
 
 
 class Lead(NamedTuple):
     path: str
     name: str
     shared: bool = False
-    """The name could as well mean another part of the course."""
+    """The name could as well mean something else, such as another part of the course."""
 
 
 @functools.lru_cache(maxsize=4096)
@@ -33,8 +36,17 @@ def _gist(name: str) -> tuple[str, ...]:
     return tuple(sorted(word for word in words if word not in _FILLER)) or (name,)
 
 
-def _gists(part: Part) -> set[tuple[str, ...]]:
-    return {_gist(name) for name in (part.name, *part.spec.also_called)}
+def _shortens(short: tuple[str, ...], gist: tuple[str, ...]) -> bool:
+    """Each word is the other's with letters left out, as in `grad_desc` and `normEqtn`."""
+    return len(short) == len(gist) and all(
+        word == full or (len(word) >= _SHORTEST_WORD and word[0] == full[0] and _within(word, full))
+        for word, full in zip(short, gist, strict=True)
+    )
+
+
+def _within(word: str, full: str) -> bool:
+    letters = iter(full)
+    return all(letter in letters for letter in word)
 
 
 def likeness(name: str, other: str) -> float:
@@ -79,13 +91,17 @@ class NameIndex:
         return [lead for name, leads in self._leads.items() if name not in own for lead in leads]
 
     def _reworded(self, part: Part) -> Iterator[Lead]:
-        gists, spellings = _gists(part), set(map(plain, part.spec.also_called))
-        every = (each for e in self._course.exercises.values() for each in e.parts.values())
-        rivals = {gist for each in every if each.name != part.name for gist in _gists(each)}
+        gists = {_gist(name) for name in (part.name, *part.spec.also_called)}
+        spellings = set(map(plain, part.spec.also_called))
+        every = (name for exercise in self._course.exercises.values() for name in exercise.parts)
+        rivals = {_gist(name) for name in every if name != part.name}
         for lead in self._unclaimed:
             checkpoint()
-            if _gist(lead.name) in gists or plain(lead.name) in spellings:
-                yield lead._replace(shared=_gist(lead.name) in rivals)
+            gist = _gist(lead.name)
+            if gist in gists or plain(lead.name) in spellings:
+                yield lead._replace(shared=gist in rivals)
+            elif gist not in rivals and any(_shortens(gist, each) for each in gists):
+                yield lead._replace(shared=True)
 
     def _misspelt(self, part: Part) -> Iterator[Lead]:
         wanted, taken = plain(part.name), part_names(self._course)

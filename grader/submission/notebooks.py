@@ -1,22 +1,28 @@
 """A notebook's code cells, as plain Python."""
 
+import codecs
 import re
 import textwrap
 
 import msgspec
 
-from grader.submission.definitions import unix_lines
+from grader.submission.definitions import decode, unix_lines
 from grader.submission.upload import MAX_SOURCE_BYTES
 
 _STAR_MAGIC = re.compile(r"^%(?:(pylab)\b|run +(?:-i +)?(?:\./)?(\w+)).*", re.MULTILINE)
 _TIMING_MAGIC = re.compile(r"^%time +", re.MULTILINE)
 _INDENTED = re.compile(r"\n*+[ \t]++[^\s#]")
+_MAX_OBJECTS = 300_000
+_NOTHING, _CODE = msgspec.Raw(b'""'), msgspec.Raw(b'"code"')
+_OCTAVE_KERNELS = msgspec.Raw(b'"octave"'), msgspec.Raw(b'"matlab"')
 
 
 class _Cell(msgspec.Struct, gc=False):
-    cell_type: str
-    source: str | list[str] = ""
-    input: str | list[str] = ""
+    """Raw fields take no memory until they are known to be small."""
+
+    cell_type: msgspec.Raw
+    source: msgspec.Raw = _NOTHING
+    input: msgspec.Raw = _NOTHING
     """The name for `source` before version 4 of the format."""
 
 
@@ -24,12 +30,22 @@ class _Sheet(msgspec.Struct, gc=False):
     cells: list[_Cell]
 
 
+class _Kernel(msgspec.Struct):
+    language: msgspec.Raw = _NOTHING
+
+
+class _Metadata(msgspec.Struct):
+    kernelspec: _Kernel | None = None
+
+
 class _Notebook(msgspec.Struct):
+    metadata: _Metadata | None = None
     cells: list[_Cell] = []
     worksheets: list[_Sheet] = []
 
 
 _DECODER = msgspec.json.Decoder(_Notebook)
+_LINES = msgspec.json.Decoder(str | list[str])
 
 
 class UnreadableNotebook(Exception):
@@ -38,21 +54,28 @@ class UnreadableNotebook(Exception):
 
 def code_cells(content: bytes) -> list[tuple[int, str]]:
     """Each code cell that is not empty, with its number."""
+    if content.count(b"{") > _MAX_OBJECTS:
+        raise UnreadableNotebook("has too many cells and outputs. Clear its outputs and save it.")
     try:
-        notebook = _DECODER.decode(content.decode("utf-8-sig", errors="replace"))
+        notebook = _DECODER.decode(content.removeprefix(codecs.BOM_UTF8))
+        kernel = notebook.metadata and notebook.metadata.kernelspec
+        if kernel and kernel.language in _OCTAVE_KERNELS:
+            raise UnreadableNotebook("is an Octave notebook. Hand in its functions as .m files.")
+        cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]
+        code = {
+            number: max(cell.source, cell.input, key=len)
+            for number, cell in enumerate(cells, 1)
+            if cell.cell_type == _CODE
+        }
+        if sum(map(len, code.values())) > MAX_SOURCE_BYTES:
+            limit = MAX_SOURCE_BYTES >> 20
+            raise UnreadableNotebook(f"holds more code than the limit of {limit} MB.")
+        lines = {number: _LINES.decode(decode(bytes(raw))) for number, raw in code.items()}
     except (msgspec.DecodeError, RecursionError) as error:
         raise UnreadableNotebook(
             "is damaged and cannot be read as a notebook. Save it again from Jupyter."
         ) from error
-    cells = notebook.cells + [cell for sheet in notebook.worksheets for cell in sheet.cells]
-    code = [
-        (number, "".join(text) if isinstance(text, list) else text)
-        for number, cell in enumerate(cells, 1)
-        if cell.cell_type == "code" and (text := cell.source or cell.input)
-    ]
-    if sum(len(text) for _, text in code) > MAX_SOURCE_BYTES:
-        raise UnreadableNotebook(f"holds more code than the limit of {MAX_SOURCE_BYTES >> 20} MB.")
-    return [(number, _as_python(text)) for number, text in code]
+    return [(number, _as_python("".join(text))) for number, text in lines.items() if text]
 
 
 def _as_python(cell: str) -> str:

@@ -1,6 +1,8 @@
 """One Octave file as its functions, found by a lexer that knows comments, strings and blocks."""
 
+import codecs
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from grader.submission.definitions import Parameter, decode
@@ -9,6 +11,9 @@ from grader.submission.effort import checkpoint
 _DECLARED_NAME = re.compile(
     rb"function(?![\w(])[ \t]*+(?:(?:\[[^\]]{0,500}+\]|\w++)[\s.]*+=[\s.]*+)?(\w+)"
 )
+_ANONYMOUS = re.compile(r"\n[ \t]*+(?P<name>\w++) *+= *+@ *+\((?P<inputs>[^()]*+)\)")
+_ANONYMOUS_NAME = re.compile(rb"\n[ \t]*+(\w++) *+= *+@")
+_STATEMENT_MARKS = re.compile(r"[(\[{)\]};,\n]")
 # Each branch starts with a literal, which lets the scan skip ahead.
 _NOT_CODE = re.compile(
     r"""\n[ \t]*+[%#]\{[ \t]*+(?=\n)(?s:.*?)(?:\n[ \t]*+[%#]\}[ \t]*+$|\Z)
@@ -17,9 +22,12 @@ _NOT_CODE = re.compile(
     re.MULTILINE | re.VERBOSE,
 )
 _STRUCTURE = re.compile(
-    r"[(\[{)\]}]|(?<![\w.])(function|if|for|parfor|while|switch|try|do|until|unwind_protect|end\w*)\b"
+    r"[(\[{)\]}]|(?<![\w.])(function|if|for|parfor|while|switch|try|do|until|unwind_protect|end\w*"
+    r"|arguments(?= *+(?:\(\w+\) *+)?\n))\b"
 )
-_ENDINGS = re.compile(r"until|end(function|if|for|parfor|while|switch|_try_catch|_unwind_protect)?")
+_ENDINGS = re.compile(
+    r"until|end(function|if|for|parfor|while|switch|_try_catch|_unwind_protect|arguments)?"
+)
 _HEADER = re.compile(
     r"""function \s*+ (?:(?:\[(?P<many>[^\]]*+)\] | (?P<one>\w++)) \s*+ =)?
         \s*+ (?P<name>\w++) [ \t]*+ (?:\((?P<inputs>[^)]*+)\))?""",
@@ -31,12 +39,16 @@ _CALLED = re.compile(r"\b([A-Za-z_]\w*+)\s*+\(")
 _ASSIGNED = re.compile(r"\b(\w++)\s*+(?:\([^()]*+\))?\s*+=")
 _COMPUTING = re.compile(r"[-*/\\^<>]|==|\.0*+[1-9]")
 _LENIENT = re.compile(r"\b(?:nargin|exist)\b")
+_MAX_PARAMETERS = 100
 
 
 def declared_names(content: bytes) -> set[str]:
     """The functions that a file seems to define, without reading it closely."""
     checkpoint()
-    return {name.decode() for name in _DECLARED_NAME.findall(content)}
+    names = _DECLARED_NAME.findall(content)
+    if b"@" in content:
+        names += _ANONYMOUS_NAME.findall(b"\n" + content.removeprefix(codecs.BOM_UTF8))
+    return {name.decode() for name in set(names)}
 
 
 @dataclass(frozen=True)
@@ -47,6 +59,7 @@ class Function:
     """How many it declares; None for any number."""
     start: int
     end: int
+    anonymous: bool = False
 
 
 class OctaveFile:
@@ -59,6 +72,9 @@ class OctaveFile:
             self._replace_dropped_operators()
         self.is_script = not re.match(r"\s*+function\b", self._code)
         self.functions = self._find_functions()
+        self.is_plain_script = not self.functions
+        if self.is_script:
+            self.functions += list(self._find_anonymous())
         self.positions: dict[str, list[int]] = {}
         for index, function in enumerate(self.functions):
             self.positions.setdefault(function.name, []).append(index)
@@ -96,24 +112,37 @@ class OctaveFile:
                 depth += 1
         return [self._function(start, end) for start, end in spans]
 
+    def _find_anonymous(self) -> Iterator[Function]:
+        """Each `name = @(inputs) ...` among a script's own commands."""
+        starts = [0, *(each.end for each in self.functions)]
+        ends = [*(each.start for each in self.functions), len(self._code)]
+        code = f"\n{self._code}"
+        for start, end in zip(starts, ends, strict=True):
+            while match := _ANONYMOUS.search(code, start, end + 1):
+                checkpoint()
+                start = self._statement_end(match.end() - 1, end)
+                parameters = _parameters(match["inputs"])
+                yield Function(match["name"], parameters, None, match.start(), start, True)
+
+    def _statement_end(self, start: int, limit: int) -> int:
+        brackets = 0
+        for mark in _STATEMENT_MARKS.finditer(self._code, start, limit):
+            brackets += (mark[0] in "([{") - (mark[0] in ")]}")
+            if brackets <= 0 and mark[0] in ";,\n":
+                return mark.start()
+        return limit
+
     def _function(self, start: int, end: int) -> Function:
         checkpoint()
         header = _HEADER.match(self._code, start, end)
         if header is None:
             return Function("", None, None, start, end)
-        inputs = [each.strip() for each in (header["inputs"] or "").split(",") if each.strip()]
         outputs = re.findall(r"\w+", header["many"] or header["one"] or "")
         lenient = _LENIENT.search(self._code, start, end) is not None
-        parameters = tuple(
-            Parameter(
-                each.partition("=")[0].strip().replace("~", f"~{index}"), lenient or "=" in each
-            )
-            for index, each in enumerate(inputs)
-        )
         unreadable = header["inputs"] is None and self._code.startswith("(", header.end())
         return Function(
             header["name"],
-            None if "varargin" in inputs or unreadable else parameters,
+            None if unreadable else _parameters(header["inputs"] or "", lenient),
             None if "varargout" in outputs else len(outputs),
             start,
             end,
@@ -132,13 +161,19 @@ class OctaveFile:
     def runnable(self, index: int | None) -> bytes:
         """The text to run, on the lines where the student wrote it."""
         span = self.span(index)
-        return ("\n" * self.text.count("\n", 0, span.start) + self.text[span] + "\n").encode()
+        text = self.text[span]
+        if index is not None and self.functions[index].anonymous:
+            name = self.functions[index].name
+            call = f"[varargout{{1:max(1, nargout)}}] = {name}(varargin{{:}});"
+            text = f"function varargout = {name}(varargin), {text};\n{call}\nend"
+        return ("\n" * self.text.count("\n", 0, span.start) + text + "\n").encode()
 
     def words(self, index: int | None) -> set[str]:
         """Every name that might be a function elsewhere, even in a string as in `feval('f')`."""
         text = self.text[self.span(index)]
         uncommented = _NOT_CODE.sub(lambda m: m[0] if m[0][0] in "'\"" else " ", f"\n{text}")
-        inside = self.positions if index is None else [self.functions[index].name]
+        functions = self.functions if index is None else [self.functions[index]]
+        inside = (each.name for each in functions)
         return set(_WORD.findall(uncommented)).difference(inside)
 
     def normal_code(self, index: int) -> str:
@@ -152,6 +187,16 @@ class OctaveFile:
         parameters = (each.name for each in function.parameters or ())
         own = {function.name, *parameters, *_ASSIGNED.findall(code)}
         return frozenset(_CALLED.findall(code)) - own
+
+
+def _parameters(listed: str, lenient: bool = False) -> tuple[Parameter, ...] | None:
+    inputs = [each.strip() for each in listed.split(",", _MAX_PARAMETERS) if each.strip()]
+    if "varargin" in inputs:
+        return None
+    return tuple(
+        Parameter(each.partition("=")[0].strip().replace("~", f"~{index}"), lenient or "=" in each)
+        for index, each in enumerate(inputs)
+    )
 
 
 def _blanked(text: str) -> str:

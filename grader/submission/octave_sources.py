@@ -9,17 +9,19 @@ from pathlib import Path
 
 from grader.program import OctaveProgram, Program, Reading
 from grader.rubric.model import Exercise, Part
-from grader.rubric.schema import Language
+from grader.rubric.schema import Accept, Language
 from grader.rubric.wording import plain
-from grader.submission.arguments import bind
+from grader.submission.arguments import bound
 from grader.submission.definitions import Definition, Prepared
 from grader.submission.effort import checkpoint
+from grader.submission.gradients import second_function
 from grader.submission.octave_file import OctaveFile, declared_names
 from grader.submission.paths import distance, is_renamed, stem
 
 Place = tuple[str, int]
 """A file, and the position of a function in it."""
 
+_WHOLE_SCRIPT = -1
 _MAX_FILES = 200
 _MAX_BYTES = 4 << 20
 _IDENTIFIER = re.compile(r"[A-Za-z]\w*", re.ASCII)
@@ -45,8 +47,11 @@ def _our_file(path: Path) -> tuple[bytes, set[str]]:
 class OctaveSources:
     language: Language = "octave"
 
-    def __init__(self, files: Mapping[str, bytes], exercise: Exercise) -> None:
-        self._contents, self._exercise = files, exercise
+    def __init__(
+        self, files: Mapping[str, bytes], exercise: Exercise, taken: Collection[str]
+    ) -> None:
+        """`taken` holds the plain names of the whole course's parts."""
+        self._contents, self._exercise, self._taken = files, exercise, taken
         self.unread: list[str] = []
         self._files: dict[str, OctaveFile] = {}
         self._origins: dict[tuple[str, bytes], str] = {}
@@ -74,10 +79,20 @@ class OctaveSources:
     def _definition(self, path: str, name: str, index: int) -> Definition:
         checkpoint()
         file = self._file(path)
-        found = file.is_script or (file.is_primary(index) and plain(stem(path)) == plain(name))
-        parameters, calls = file.functions[index].parameters, file.idle_calls(index)
-        code = functools.partial(file.normal_code, index)
-        return Definition("octave", path, name, index, parameters, calls, code, not found)
+        function = file.functions[index]
+        in_script = file.is_script and not function.anonymous
+        found = in_script or (file.is_primary(index) and plain(stem(path)) == plain(name))
+        return Definition(
+            "octave",
+            path,
+            name,
+            index,
+            function.parameters,
+            file.idle_calls(index),
+            functools.partial(file.normal_code, index),
+            secondary=not found,
+            gives_several=function.outputs is None or function.outputs > 1,
+        )
 
     def locate(self, program: Program, file: str, line: int) -> tuple[str, str]:
         assert isinstance(program, OctaveProgram)
@@ -95,8 +110,7 @@ class OctaveSources:
         models: Collection[str] = (),
     ) -> Prepared:
         main, exercise = chosen[part.name], self._exercise
-        binding = bind(main.parameters, part, exercise.accept)
-        assert binding is not None
+        binding = bound(main, part, exercise.accept)
         helpers = {name: name for name in exercise.helpers_of(part)}
         helpers |= {chosen[name].name: name for name in helpers if name in chosen}
         ours = _octave_files(exercise.supplied, part.name) | {
@@ -106,16 +120,25 @@ class OctaveSources:
         }
         entry = main.name if _IDENTIFIER.fullmatch(main.name) else part.name
         stand_ins = _octave_files(exercise.stand_ins, part.name)
-        found = self._gather(entry, main, chosen, ours, stand_ins, helpers)
+        entries = {entry: main}
+        second = second_function(self, part, exercise.accept, main, self._taken)
+        if second and _IDENTIFIER.fullmatch(second.name):
+            entries[second.name] = second
+        found = self._gather(entries, chosen, ours, stand_ins, helpers)
 
         declared = self._file(main.path).functions[main.position].outputs
         outputs = len(part.outputs) if declared is None else min(declared, len(part.outputs))
+        program = OctaveProgram(found.files, entry, binding.order, max(1, outputs))
+        conventions = binding.describe(part)
+        if second and len(entries) > 1:
+            program = _paired(found.files, part, entries, exercise.accept)
+            conventions.append(f"gradient from {second.name}()")
         mentioned = {word: name for word, name in helpers.items() if word in found.homes}
         graded = {name: definition.path for name, definition in chosen.items()}
         return Prepared(
-            OctaveProgram(found.files, entry, binding.order, max(1, outputs)),
+            program,
             [Reading()],
-            binding.describe(part),
+            conventions,
             list(self._operator_notes(found)),
             mentions=set(mentioned.values()),
             leans_on={
@@ -128,19 +151,18 @@ class OctaveSources:
 
     def _gather(
         self,
-        entry: str,
-        main: Definition,
+        entries: Mapping[str, Definition],
         chosen: Mapping[str, Definition],
         ours: Mapping[str, Path],
         stand_ins: Mapping[str, Path],
         helpers: Collection[str],
     ) -> _Gathered:
-        """Follow the names from `main`. `ours` replace the student's files; stand-ins fill gaps."""
-        graded = {(definition.path, definition.position) for definition in chosen.values()}
-        found = _Gathered(homes={entry: None})
-        waiting = [(entry, main.path)]
+        """Follow names from `entries`. `ours` replace the student's files; stand-ins fill gaps."""
+        graded = {(each.path, each.position) for each in (*chosen.values(), *entries.values())}
+        found = _Gathered(homes=dict.fromkeys(entries))
+        waiting = [(word, definition.path) for word, definition in entries.items()]
         for word, caller in waiting:
-            own = main if word == entry else None
+            own = entries.get(word)
             if own is None and word not in ours and word.lower() in self._holders:
                 own = self._helper(word, caller, graded)
             if own:
@@ -168,7 +190,7 @@ class OctaveSources:
     def _extent(self, definition: Definition, graded: Collection[Place]) -> int | None:
         """A function file runs whole, unless it holds other parts, whose faults are their own."""
         file = self._file(definition.path)
-        if not file.functions:
+        if definition.position == _WHOLE_SCRIPT:
             return None
         shared = any(path == definition.path and position for path, position in graded)
         return None if file.is_primary(definition.position) and not shared else definition.position
@@ -177,14 +199,17 @@ class OctaveSources:
         """The function that a name means: in the caller's file, then beside it, then nearest."""
         candidates = []
         for path, name in self._holders[word.lower()]:
-            if stem(path) == word and not distance(caller, path) and not self._file(path).functions:
-                # A script, which runs among its caller's variables.
-                return Definition("octave", path, word, 0, None, None, str)
+            file = self._file(path)
+            beside = stem(path) == word and not distance(caller, path)
+            if beside and file.is_plain_script and word not in file.positions:
+                # It runs among its caller's variables.
+                return Definition("octave", path, word, _WHOLE_SCRIPT, None, None, str)
             candidates += [
                 each
                 for each in self.definitions(path, name)
-                # A sub-function is private to its file, unless it is itself a graded part.
-                if not (each.position and each.secondary)
+                # A sub-function or an anonymous one is private to its file, unless it is graded.
+                if not each.secondary
+                or file.is_primary(each.position)
                 or path == caller
                 or (path, each.position) in graded
             ]
@@ -208,6 +233,19 @@ class OctaveSources:
         for old in sorted({operator for file in files for operator in file.dropped_operators}):
             new = old[1:].replace("*", "^")
             yield f"Newer versions of Octave reject `{old}`, so it was read as `{new}`."
+
+
+def _paired(
+    files: dict[str, bytes], part: Part, entries: Mapping[str, Definition], accept: Accept
+) -> OctaveProgram:
+    """A program that takes each output from a function of its own."""
+    name = f"grader_{part.name}"
+    lines = ["%supplied", f"function varargout = {name}(varargin)"]
+    for number, (word, definition) in enumerate(entries.items(), 1):
+        order = " ".join(str(index + 1) for index in bound(definition, part, accept).order)
+        lines.append(f"varargout{{{number}}} = {word}(varargin{{[{order}]}});")
+    files = {**files, f"{name}.m": "\n".join([*lines, "end\n"]).encode()}
+    return OctaveProgram(files, name, tuple(range(len(part.inputs))), len(entries))
 
 
 @functools.lru_cache(maxsize=256)

@@ -8,6 +8,7 @@ _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
 _COPY_MARK = re.compile(rf"(?: ?\(\d+\)|-{_UUID}|[- ]\d+|(?: - |[ _-])copy)\Z", re.IGNORECASE)
 _COPY_PREFIX = re.compile(r"\A(?:copy[ _]of[ _])+", re.IGNORECASE)
 _LONGEST_MARK = 40
+_SET_ASIDE = re.compile(r"(?<![a-z])(?:old|bak|backups?|drafts?|archived?)(?![a-z])", re.IGNORECASE)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -21,6 +22,11 @@ def stem(path: str) -> str:
 
 def is_renamed(path: str) -> bool:
     return stem(path) != _bare(path)
+
+
+def is_set_aside(path: str) -> bool:
+    """Its name or its folder's says that it is not the current version."""
+    return _SET_ASIDE.search(path) is not None
 
 
 def folder(path: str) -> str:

@@ -6,7 +6,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from grader.submission.definitions import Definition, Parameter, decode
@@ -89,7 +89,8 @@ class PythonFile:
         parameters = _parameters(function.args) if function else None
         calls = facts.calls if function and not facts.computes else None
         code = functools.partial(_normal, node)
-        return Definition("python", self.path, name, index, parameters, calls, code)
+        definition = Definition("python", self.path, name, index, parameters, calls, code)
+        return replace(definition, gives_several=facts.returns_pair, hollow=_is_hollow(node))
 
 
 @functools.lru_cache(maxsize=256)
@@ -105,12 +106,26 @@ def _function(node: ast.stmt | Broken) -> ast.FunctionDef | ast.Lambda | None:
     return function if isinstance(function, ast.FunctionDef | ast.Lambda) else None
 
 
+def _body(node: ast.stmt) -> list[ast.stmt]:
+    if isinstance(node, ast.FunctionDef):
+        return node.body[ast.get_docstring(node, clean=False) is not None :]
+    return [node]
+
+
+def _is_hollow(node: ast.stmt | Broken) -> bool:
+    match [] if isinstance(node, Broken) else _body(node):
+        case [ast.Return(ast.Name())]:
+            return True
+        case [ast.Return(ast.Tuple(values))]:
+            return all(isinstance(each, ast.Name) for each in values)
+    return False
+
+
 def _normal(node: ast.stmt | Broken) -> str:
     if isinstance(node, Broken):
         return node.text
     try:
-        documented = isinstance(node, ast.FunctionDef) and ast.get_docstring(node) is not None
-        return "".join(map(ast.dump, getattr(node, "body", [node])[documented:]))
+        return "".join(map(ast.dump, _body(node)))
     except RecursionError:
         return ""
 

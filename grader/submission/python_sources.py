@@ -10,10 +10,10 @@ from grader.program import Entry, Program, PythonProgram, Reading
 from grader.rubric.model import Exercise, Part
 from grader.rubric.schema import GradientForm, Language
 from grader.rubric.wording import plain
-from grader.submission.arguments import Binding, bind
+from grader.submission.arguments import bound
 from grader.submission.definitions import Definition, Prepared
 from grader.submission.effort import checkpoint
-from grader.submission.names import GRADIENT_NAME, likeness
+from grader.submission.gradients import second_function
 from grader.submission.paths import folder
 from grader.submission.python_file import OURS, PythonFile, Statement
 from grader.submission.python_imports import Imports, Library
@@ -69,8 +69,7 @@ class PythonSources:
         graded = {definition.path for definition in chosen.values()}
         imports = Imports(self._library, exercise, part, graded, replaced)
         code = Slice(imports, imports.replacement)
-        binding = self._bind(main, part)
-        entries = self._entries(code, part, main, binding)
+        entries = self._entries(code, part, main)
         layouts = _layouts(exercise.accept.vectors, shapes, self._uses_matrices(main))
         helpers = {plain(name): name for name in exercise.helpers_of(part)}
         helpers |= {plain(chosen[name].name): name for name in helpers.values() if name in chosen}
@@ -82,31 +81,27 @@ class PythonSources:
         return Prepared(
             PythonProgram(code.modules(), entries, len(part.outputs)),
             [Reading(form, *layout) for form in entries for layout in layouts],
-            binding.describe(part),
+            bound(main, part, exercise.accept).describe(part),
             mentions={helper for helper, _ in reached},
             leans_on={h for h, path in reached if h not in chosen or chosen[h].path == path},
             forbidden=[n for n in part.spec.forbid if _uses(code.students_statements(), n)],
         )
 
-    def _bind(self, definition: Definition, part: Part) -> Binding:
-        binding = bind(definition.parameters, part, self._exercise.accept)
-        assert binding is not None
-        return binding
-
     def _entries(
-        self, code: Slice, part: Part, main: Definition, binding: Binding
+        self, code: Slice, part: Part, main: Definition
     ) -> dict[GradientForm, tuple[Entry, ...]]:
-        entry = self._entry(code, main, binding)
-        if binding.flag:
+        entry = self._entry(code, part, main)
+        if bound(main, part, self._exercise.accept).flag:
             return {"flag": (entry,)}
         entries: dict[GradientForm, tuple[Entry, ...]] = {}
         if second := self._second_function(part, main):
-            entries["second_function"] = entry, self._entry(code, second, self._bind(second, part))
+            entries["second_function"] = entry, self._entry(code, part, second)
         if "together" in self._exercise.accept.gradient or not entries:
             entries["together"] = (entry,)
         return entries
 
-    def _entry(self, code: Slice, definition: Definition, binding: Binding) -> Entry:
+    def _entry(self, code: Slice, part: Part, definition: Definition) -> Entry:
+        binding = bound(definition, part, self._exercise.accept)
         code.add_function(self._file(definition.path), definition.name, definition.position)
         by_position = len(binding.inputs)
         if definition.parameters is not None:
@@ -119,24 +114,8 @@ class PythonSources:
         return definition.path, definition.name, binding.order[:by_position], keywords, binding.flag
 
     def _second_function(self, part: Part, main: Definition) -> Definition | None:
-        """The function that gives the gradient, where the first gives only the cost."""
-        accept = self._exercise.accept
-        has_gradient = len(part.outputs) == 2 and part.outputs[1].gradient_of
-        returns_pair = self._file(main.path).statements[main.position].facts.returns_pair
-        if not has_gradient or returns_pair or "second_function" not in accept.gradient:
-            return None
-        folders = {folder(main.path), *self._folders_called(main)}
-        fitting = (
-            definition
-            for path, names in self.names.items()
-            if folder(path) in folders
-            for name in sorted(names)
-            if GRADIENT_NAME.search(name[:100]) and name != main.name
-            if path == main.path or plain(name) not in self._taken
-            for definition in self.definitions(path, name)
-            if definition.parameters and bind(definition.parameters, part, accept)
-        )
-        return min(fitting, key=functools.partial(_remoteness, main), default=None)
+        accept, folders = self._exercise.accept, self._folders_called(main)
+        return second_function(self, part, accept, main, self._taken, folders)
 
     def _folders_called(self, main: Definition) -> Iterator[str]:
         """A cost that wraps one from another folder has its gradient there too."""
@@ -157,7 +136,7 @@ class PythonSources:
         if own and own.parameters is not None:
             second = self._second_function(helper, own)
             for output, each in [(0, own), (1, second)] if second else [(None, own)]:
-                inputs = self._bind(each, helper).inputs
+                inputs = bound(each, helper, self._exercise.accept).inputs
                 yield plain(each.name), Replacement(path, name, inputs, output)
 
     def _uses_matrices(self, main: Definition) -> bool:
@@ -179,20 +158,6 @@ def _defined_names(text: str) -> Iterator[str]:
     for match in _DEFINED_NAME.finditer(f"\n{text}"):
         checkpoint()
         yield match[match.lastindex or 0]
-
-
-def _remoteness(cost: Definition, gradient: Definition) -> tuple[object, ...]:
-    """A cost's own gradient is in its file, takes the same inputs, and follows it closely."""
-    checkpoint()
-    gap = gradient.position - cost.position if gradient.path == cost.path else 0
-    return (
-        gradient.path != cost.path,
-        folder(gradient.path) != folder(cost.path),
-        abs(len(gradient.parameters or ()) - len(cost.parameters or ())),
-        gap < 0,
-        abs(gap),
-        -likeness(gradient.name, cost.name),
-    )
 
 
 @functools.lru_cache(maxsize=256)

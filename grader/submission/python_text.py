@@ -76,10 +76,17 @@ def _blocks(text: str) -> Iterator[tuple[str, list[ast.stmt] | Broken]]:
         parsed = attempt = _parse_without_magics(text[start:end])
         while isinstance(attempt, Broken) and longer < (further := _reach(text, longer, attempt)):
             longer, attempt = further, _parse_without_magics(text[start:further])
+        if _lacks_body(parsed) and (end == len(text) or _DEFINITION.match(text, end)):
+            # A starter may hold only comments.
+            parsed = attempt = _parse(f"{text[start:end]}\n pass")
         if isinstance(attempt, list) or text.startswith("@", start):
             end, parsed = longer, attempt
         yield text[start:end], parsed
         start = end
+
+
+def _lacks_body(parsed: list[ast.stmt] | Broken) -> bool:
+    return isinstance(parsed, Broken) and parsed.message.endswith("function definition on line 1")
 
 
 def _next_start(text: str, after: int) -> int:

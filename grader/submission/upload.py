@@ -5,6 +5,7 @@ import hashlib
 import io
 import os
 import re
+import shutil
 import stat
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from grader.submission.archives import DAMAGE, ListingTooLong, open_entry, open_
 
 MAX_UPLOAD_BYTES = 500 << 20
 """For one archive, and for all that is taken out of archives."""
+MAX_INNER_ZIP_BYTES = 100 << 20
+"""For a zip in a zip together with those that hold it, since they are opened in memory."""
 MAX_FILES = 20_000
 MAX_CODE_BYTES = 100 << 20
 MAX_SOURCE_BYTES = 1 << 20
@@ -66,9 +69,9 @@ def read_upload(source: Source) -> Upload:
         name = Path(error.filename or "The upload").name
         raise UploadError(f"{name} cannot be read: {error.strerror}.") from error
     if not reader.files:
-        raise UploadError(
-            " ".join(["The upload holds no .py, .ipynb or .m file.", *reader.unread[:3]])
-        )
+        readable = " that can be read" if reader.unread else ""
+        nothing = f"The upload holds no .py, .ipynb or .m file{readable}."
+        raise UploadError(" ".join([nothing, *reader.unread[:3]]))
     return Upload(dict(sorted(reader.files.items())), tuple(sorted(reader.unread)))
 
 
@@ -80,7 +83,7 @@ class _Reader:
     def __init__(self) -> None:
         self.files: dict[str, bytes] = {}
         self.unread: list[str] = []
-        self._seen = self._code_bytes = self._expanded_bytes = 0
+        self._seen = self._code_bytes = self._expanded_bytes = self._inner_zip_bytes = 0
         self._listing_room = MAX_LISTING_BYTES
 
     def _count(self) -> None:
@@ -129,8 +132,10 @@ class _Reader:
             return
         self._charge(code=size * (kind != "zip"), expanded=size * (depth > 0))
         with opener() as file:
-            if kind == "zip":
-                self._add_zip(name, io.BytesIO(file.read(size)) if depth else file, depth + 1)
+            if kind == "zip" and depth:
+                self._add_inner_zip(name, file, size, depth + 1)
+            elif kind == "zip":
+                self._add_zip(name, file, 1)
             elif b"\0" in (content := file.read(size)):
                 self.unread.append(f"{name} is not UTF-8 text. Save it as UTF-8.")
             else:
@@ -144,10 +149,20 @@ class _Reader:
         if self._code_bytes > MAX_CODE_BYTES:
             raise UploadError(f"The upload holds more than {MAX_CODE_BYTES >> 20} MB of code.")
 
-    def _add_zip(self, name: str, file: IO[bytes], depth: int) -> None:
+    def _add_inner_zip(self, name: str, file: IO[bytes], size: int, depth: int) -> None:
         if depth > MAX_ZIP_DEPTH:
             self.unread.append(f"{name} is nested more than {MAX_ZIP_DEPTH} zips deep.")
-            return
+        elif self._inner_zip_bytes + size > MAX_INNER_ZIP_BYTES:
+            limit = f"{MAX_INNER_ZIP_BYTES >> 20} MB"
+            self.unread.append(f"{name} is past the limit of {limit} for zips inside a zip.")
+        else:
+            with io.BytesIO() as held:
+                shutil.copyfileobj(file, held)
+                self._inner_zip_bytes += size
+                self._add_zip(name, held, depth)
+                self._inner_zip_bytes -= size
+
+    def _add_zip(self, name: str, file: IO[bytes], depth: int) -> None:
         try:
             archive, self._listing_room = open_zip(file, self._listing_room)
         except ListingTooLong:

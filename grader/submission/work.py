@@ -21,13 +21,13 @@ _MAX_UNREAD_SHOWN = 3
 class Work:
     """The function chosen for each part, and the code that it needs.
 
-    Making one, and preparing a part, raise UploadError where the code takes too long to read.
+    Making one, and preparing a part, raise UploadError where there is too much code to read.
     """
 
     def __init__(self, upload: Upload, course: Course, exercise: Exercise) -> None:
         self._exercise = exercise
         ours = (path for e in course.exercises.values() for path in e.supplied + e.stand_ins)
-        is_ours = functools.partial(_is_copy, upload, _texts(tuple(ours)))
+        is_ours = functools.cache(functools.partial(_is_copy, upload, _texts(tuple(ours))))
         self._by_language: dict[Language, dict[str, Choice]] = {}
         with effort.limited():
             self.sources = _sources(upload, course, exercise)
@@ -95,7 +95,7 @@ def _sources(upload: Upload, course: Course, exercise: Exercise) -> dict[Languag
     if python:
         sources["python"] = PythonSources(python, exercise, part_names(course))
     if octave:
-        sources["octave"] = OctaveSources(octave, exercise)
+        sources["octave"] = OctaveSources(octave, exercise, part_names(course))
     return sources
 
 

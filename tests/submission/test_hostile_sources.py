@@ -72,6 +72,8 @@ UPLOADS = {
         for name, body in PYTHON_BODIES.items()
     },
     **{f"octave {name}": {"a.m": OCTAVE + body} for name, body in OCTAVE_BODIES.items()},
+    "anonymous copies": {"a.m": fill("sigmoid = @(z) z\n")},
+    "anonymous, unclosed": {"a.m": fill("sigmoid = @(z) (\n")},
     "deep notebook": {"a.ipynb": '{"metadata":' + fill("[")},
     "many cells": {"a.ipynb": json.dumps({"cells": [{"cell_type": "code", "source": "a"}] * 9999})},
     "python folders": {f"{n}/sigmoid.py": f"{PYTHON}return {n} * z" for n in range(5000)},
@@ -119,3 +121,20 @@ def test_mangled_work_is_always_prepared(course, language, edits):
     for place, cut, scrap in edits:
         text = text[: place % len(text)] + scrap + text[place % len(text) + cut :]
     prepare(course, {"a.py" if language == "python" else "a.m": text})
+
+
+@pytest.mark.parametrize(
+    ("files", "limit"),
+    [
+        ({f"{n}.py": fill("#") for n in range(11)}, "10 MB of text"),
+        ({"a.py": PYTHON + "pass\n" + fill(fill("a;", 40_000) + "\n")}, "objects in memory"),
+    ],
+)
+def test_code_that_takes_too_much_memory_to_read_is_refused(course, files, limit):
+    with pytest.raises(UploadError, match=limit):
+        prepare(course, files)
+
+
+def test_a_notebook_of_countless_cells_is_left_out(mark):
+    cells = ",".join(['{"cell_type":"raw"}'] * 400_000)
+    assert "too many cells" in mark({"a.ipynb": f'{{"cells":[{cells}]}}'})["sigmoid"].message

@@ -85,7 +85,7 @@ def test_a_syntax_error_in_a_shared_file_costs_only_its_function(mark, opening):
         ("g = 1 ./ (1 + ;", "syntax-error", 2),
         (f"{RIGHT}\nh = unfinished;", "undefined-name", 3),
         ("g = logsig(z);", "matlab-only", 2),
-        (f"print('got here')\n{RIGHT}", None, 2),
+        (f"print('got here')\n{RIGHT}", "print-is-for-figures", 2),
     ],
 )
 def test_a_broken_file_earns_nothing_and_the_line_is_shown(mark, body, mistake, line):

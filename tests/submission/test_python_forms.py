@@ -109,7 +109,7 @@ def test_utils_is_there_for_notebooks_that_import_it(mark):
     [
         "def sigmoid(z):\n    return 1 / (1 + np.exp(-z)\n",
         "def sigmoid(z)\n    return z\n",
-        "def sigmoid(z):\n",
+        "def sigmoid(z):\nreturn z\n",
         'def sigmoid(z):\n    """Unclosed\n    return z\n',
         "def sigmoid(z):\n    g = 1\ng = g + np.exp(-z)\n    return 1 / g\n",
         "def sigmoid(z):\n<<<<<<< HEAD\n    return z\n=======\n    return -z\n>>>>>>> main\n",

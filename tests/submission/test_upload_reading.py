@@ -105,6 +105,15 @@ def test_expansion_is_counted_across_nested_zips(monkeypatch):
         read_upload({"z.zip": zipped({"a.zip": padded, "b.zip": padded})})
 
 
+def test_zips_inside_a_zip_share_one_limit_only_while_they_are_open(monkeypatch):
+    monkeypatch.setattr(upload, "MAX_INNER_ZIP_BYTES", 1 << 20)
+    padded = zipped({"a.m": CODE, "data.mat": bytes(600_000)}, zipfile.ZIP_STORED)
+    holder = zipped({"c.zip": padded}, zipfile.ZIP_STORED)
+    read = read_upload({"z.zip": zipped({"a.zip": padded, "b.zip": holder, "d.zip": padded})})
+    assert list(read.files) == ["z.zip/a.zip/a.m", "z.zip/d.zip/a.m"]
+    assert read.unread == ("z.zip/b.zip/c.zip is past the limit of 1 MB for zips inside a zip.",)
+
+
 def test_an_endless_list_of_strays_is_refused():
     listing = zipped({f".{n}{'a' * 60_000}": b"" for n in range(150)})
     with pytest.raises(UploadError, match="lists too many files"):

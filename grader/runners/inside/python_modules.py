@@ -5,7 +5,7 @@ import functools
 import sys
 import traceback
 from collections.abc import Callable
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -43,7 +43,7 @@ class Modules:
             try:
                 if isinstance(code, str):
                     raise UnreadableCode(f"{path}\n{line}\n{code}")
-                exec(code, namespace)
+                _execute(code, names, namespace)
             except BaseException as error:
                 # This costs only the code that goes on to use one of its names.
                 for name in names:
@@ -114,6 +114,22 @@ class Modules:
             return returned if output is None else returned[output]
 
         return adapted
+
+
+def _execute(code: CodeType, names: tuple[str, ...], namespace: dict[str, Any]) -> None:
+    """A function is defined even if a default, as in `def cost(theta, X=X)`, needs absent data."""
+    try:
+        exec(code, namespace)
+    except NameError as error:
+        defines = any(getattr(each, "co_name", None) in names for each in code.co_consts)
+        scope = dict.fromkeys(namespace["__failures__"].keys() - namespace.keys())
+        if not defines or error.name not in scope:
+            raise
+        try:
+            exec(code, namespace, scope)
+        except Exception:
+            raise error from None
+        namespace.update((name, scope[name]) for name in names)
 
 
 def _flat(value: Any) -> Any:

@@ -38,10 +38,18 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         return 2
     except (GraderError, OSError) as error:
-        print(f"grader: {error}", file=sys.stderr)
+        print(f"grader: {_in_words(error)}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130
+
+
+def _in_words(error: Exception) -> str:
+    if isinstance(error, FileExistsError):
+        return f"{error.filename} is a file, where a folder is needed."
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
 
 
 def _parser(chosen: str | None) -> argparse.ArgumentParser:

@@ -8,7 +8,7 @@ from datetime import datetime, timedelta
 from pathlib import Path
 
 from grader.course.layouts import Submission
-from grader.course.names import id_key, name_key
+from grader.course.names import id_key, name_key, run_together
 from grader.course.policy import Adjustment
 from grader.course.tables import parse_number, read_table, title_key
 from grader.errors import GraderError
@@ -83,6 +83,7 @@ class _Students:
         if typed in self._exact:
             return typed
         found = self._by_id[id_key(typed)] or self._by_name[name_key(typed)]
+        found = found or {each for key in run_together(typed) for each in self._by_name[key]}
         if len(found) > 1:
             raise ValueError(f'"{typed}" could be {" or ".join(sorted(found))}. Write the id')
         return next(iter(found), printable(typed))

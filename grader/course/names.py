@@ -23,8 +23,13 @@ def id_key(text: str) -> str:
 
 def name_key(text: str) -> str:
     """One spelling for `O'Neil, Zoë`, `Zoë O'Neil` and `zoe_oneil`."""
-    plain = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", _folded(text)))
-    return " ".join(sorted(re.split(r"[\s,._-]+", plain))).strip()
+    return " ".join(sorted(_words(text))).strip()
+
+
+def run_together(text: str) -> set[str]:
+    """The keys that a name may have without spaces. Canvas writes Jane Doe as doejane."""
+    words = _words(text)
+    return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 
 
 def file_stems(students: Collection[str]) -> dict[str, str]:
@@ -38,6 +43,11 @@ def file_stems(students: Collection[str]) -> dict[str, str]:
             stem = f"{stem.replace('.', '_')}~{hashlib.sha256(student.encode()).hexdigest()[:12]}"
         stems[student] = stem
     return stems
+
+
+def _words(name: str) -> list[str]:
+    plain = re.sub("['’\u0300-\u036f]", "", unicodedata.normalize("NFD", _folded(name)))
+    return re.split(r"[\s,._-]+", plain)
 
 
 def _folded(text: str) -> str:

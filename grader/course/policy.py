@@ -133,7 +133,9 @@ def _penalty(exercise: Exercise, timing: Timing, adjustment: Adjustment) -> tupl
     if timing.submitted and due:
         minutes = minutes_late(timing.submitted, due)
         percent = late_percent(policy, minutes) if policy else 0
-        return percent, f"Handed in {_in_words(minutes)} late" if minutes else "", ""
+        is_void = percent and adjustment.extension and due == exercise.due
+        doubt = "The extension ends before the deadline, so it has no effect." if is_void else ""
+        return percent, f"Handed in {_in_words(minutes)} late" if minutes else "", doubt
     if policy is None:
         return 0, "", ""
     if not timing.flagged_late:

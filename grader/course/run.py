@@ -72,6 +72,8 @@ def grade_class(
     if column is not None and sheet is None:
         raise GraderError("--column names a column of the gradebook, so it needs --sheet.")
     book = read_gradebook(read_table(Path(sheet), SHEET_TITLES), chosen, column) if sheet else None
+    if sheet and store.grades.exists() and store.grades.samefile(sheet):
+        raise GraderError(f"The run's own grades.csv would replace {sheet}. Choose another --out.")
     with closing(open_download(source, store.folder)) as download:
         sorting = sort_download(download, layout)
     notices = [f"Belongs to no student: {entry}" for entry in sorting.unassigned]
@@ -226,6 +228,6 @@ def _write_books(
     for path in sorted(store.folder.glob("*-filled.csv")):
         if moved and path != filled:
             notices.append(f"{printable(path.name)} is out of date. Run again with --sheet.")
-    write_atomically(store.folder / "grades.csv", grades_csv(exercise, records))
+    write_atomically(store.grades, grades_csv(exercise, records))
     write_atomically(store.folder / "notices.txt", "".join(f"{line}\n" for line in notices))
     write_atomically(store.folder / "report.html", class_report(exercise, records, moved, notices))

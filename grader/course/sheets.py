@@ -8,7 +8,7 @@ from pathlib import PurePath
 
 from grader.course.gradebooks import Gradebook, Person
 from grader.course.layouts import Submission
-from grader.course.names import id_key, name_key
+from grader.course.names import id_key, name_key, run_together
 from grader.course.policy import Standing
 from grader.course.records import Record
 from grader.course.tables import WINDOWS_WESTERN, to_csv
@@ -153,8 +153,4 @@ class _Index:
         """A Moodle group's number looks like a participant's, so the names must share a word."""
         person = self._book.people[row]
         words = set(name_key(f"{person.name} {person.ids[0]}").split()) - {person.own_id}
-        theirs = name_key(submission.name).split()
-        # Chinese and Japanese names are written with a space or without.
-        return bool(words & set(theirs)) or (
-            submission.name.replace(" ", "") == person.name.replace(" ", "")
-        )
+        return bool((words | run_together(person.name)) & set(name_key(submission.name).split()))

@@ -52,6 +52,7 @@ class Store:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self.adjustments = folder / "adjustments.csv"
+        self.grades = folder / "grades.csv"
         self.results = folder / "results"
         self.feedback = folder / "feedback"
         self._private = folder / "private"

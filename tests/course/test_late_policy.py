@@ -100,6 +100,13 @@ def test_an_extension_moves_the_deadline_but_never_forward(grade, extension, sco
     assert grade(timedelta(days=2), adjustment, percent_per_day=10).score == score
 
 
+def test_an_extension_with_a_mistyped_year_is_pointed_out(grade):
+    typo = Adjustment(extension=parse_deadline("2026-03-05", ZONE))
+    assert "no effect" in grade(timedelta(days=2), typo, percent_per_day=10).doubt
+    too_short = Adjustment(extension=timedelta(days=1))
+    assert grade(timedelta(days=2), too_short, percent_per_day=10).doubt == ""
+
+
 def test_a_late_flag_is_not_turned_into_a_time(grade):
     flagged = Timing(flagged_late=True)
     unsettled = grade(flagged, percent_per_day=10)

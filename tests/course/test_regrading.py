@@ -142,3 +142,18 @@ def test_of_a_canvas_file_that_was_sent_again_the_newest_counts(tmp_path, sums):
     }
     grade_class(write_zip(tmp_path / "c.zip", files), tmp_path / "out", course=sums, jobs=1)
     assert scores(tmp_path / "out") == {"1": "10", "2": "7.25", "3": "10"}
+
+
+def test_an_out_that_is_a_file_is_refused_in_words(tmp_path):
+    write_files(tmp_path, {"class/ann/w.py": RIGHT_PY, "Grades.csv": "kept"})
+    done = run_cli("grade", "class", "--out", "Grades.csv", cwd=tmp_path)
+    assert done.stderr == "grader: Grades.csv is a file, where a folder is needed.\n"
+    assert (done.returncode, (tmp_path / "Grades.csv").read_text()) == (2, "kept")
+
+
+def test_the_outputs_never_replace_the_sheet(tmp_path, sums):
+    sheet = "Username,Sums Points Grade\nann,\n"
+    write_files(tmp_path, {"class/ann/w.py": RIGHT_PY, "grades.csv": sheet})
+    with pytest.raises(GraderError, match="would replace"):
+        grade_class(tmp_path / "class", tmp_path, course=sums, sheet=tmp_path / "grades.csv")
+    assert (tmp_path / "grades.csv").read_text() == sheet

@@ -80,7 +80,7 @@ def test_an_id_that_a_spreadsheet_took_for_a_number():
 
 @pytest.fixture
 def adjustments(tmp_path, sums):
-    students = {"007": "Bond, James", "1": "Jane Doe", "2": "Jane Doe"}
+    students = {"007": "Bond, James", "1": "Jane Doe", "2": "Jane Doe", "3": "delacruzjosé"}
     submissions = [Submission(id, name, {}, Timing()) for id, name in students.items()]
 
     def read(text):
@@ -101,6 +101,7 @@ def test_adjustments_as_people_type_them(adjustments):
     assert found["2"].extension == datetime(2027, 3, 3, 23, 59, tzinfo=UTC)
     assert found["99"].excused
     assert list(adjustments("student,excused\njames bond,x\n")) == ["007"]
+    assert list(adjustments("student,excused\nJose De La Cruz,x\n")) == ["3"]
 
 
 @pytest.mark.parametrize(

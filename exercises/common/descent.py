@@ -148,7 +148,7 @@ def _add_shrinking_mistakes(learner: Learner) -> None:
     learner.wrong_update("penalty_in_turn", in_turn, lambda r, t: unpenalised(r, shrunk(r, t)))
     learner.wrong_inputs(
         "penalty_without_alpha",
-        "The penalty's part of the step is not multiplied by alpha. Check the brackets.",
+        "The penalty's part of the step is not multiplied by alpha, as the rest of it is.",
         lambda run: run._replace(lambda_=run.lambda_ / run.alpha),
     )
     learner.wrong_inputs(
@@ -161,10 +161,16 @@ def _add_shrinking_mistakes(learner: Learner) -> None:
         "The penalty is added to theta by itself. It belongs inside the step that alpha scales.",
         lambda run: run._replace(lambda_=-run.lambda_ / run.alpha),
     )
+    zeroed = "The first weight is set to 0 at each step. Change it in a copy, not in theta itself."
     learner.wrong_update(
         "intercept_zeroed",
-        "The first weight is set to 0 before each step. Change it in a copy, not in theta itself.",
+        zeroed,
         lambda run, theta: learner.update(run, rest(theta)),
+    )
+    learner.wrong_update(
+        "intercept_zeroed",
+        zeroed,
+        lambda run, theta: learner.update(run, theta) - theta + rest(theta),
     )
     learner.wrong_inputs(
         "alpha_and_lambda_swapped",

@@ -158,7 +158,7 @@ WRONG_PENALTIES = [
     ),
     WrongPenalty(
         "penalty_gradient_summed",
-        "In {}, the weights are added up, and each gets the same penalty. Each has its own.",
+        "In {}, the weights are added up, and each gets the same penalty. Each needs its own.",
         [],
         [
             lambda theta, lambda_, m: lambda_ / m * rest(np.full_like(theta, theta[1:].sum())),

@@ -69,6 +69,21 @@ def _last_above_half(z: Matrix) -> reference.Labels:
     return np.asarray(((z > 0) * np.arange(1, z.shape[1] + 1)).max(axis=1))
 
 
+def _never_reset(z: Matrix, carried: bool) -> reference.Labels:
+    """An example gets a label only if it beats every score before it."""
+    best = z.max(axis=1)
+    beats = best == np.maximum.accumulate(best)
+    latest = np.maximum.accumulate(np.arange(len(z)) * beats)
+    return np.asarray(_best(z)[latest] if carried else _best(z) * beats)
+
+
+_from_scores(
+    "best_not_reset",
+    "The best score so far is carried over from one example to the next. Start afresh for each.",
+    lambda z: _never_reset(z, carried=True),
+    lambda z: _never_reset(z, carried=False),
+    lambda z: np.maximum(_never_reset(z, carried=False), 1),
+)
 _from_scores(
     "maximum_not_index",
     "You return the best score itself. The prediction is the class that has it.",

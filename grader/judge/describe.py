@@ -81,14 +81,14 @@ def describe_mismatch(
         errors = np.where(wrong, np.nan_to_num(abs(got - expected), nan=np.inf), -1)
     at = _first(errors == errors.max())
     shown, target = _apart(float(got[at]), float(expected[at]))
+    subject, unit = _element(name, at, first_index), "values"
+    if judged_by and comparison.numbers.ndim == 2 and wrong.shape == comparison.numbers.shape[:1]:
+        row = f"{name}({at[0] + 1}, :)" if first_index else subject
+        subject, unit = f"The {judged_by.name} of {row}", "rows"
+    elif judged_by:
+        subject = f"The {judged_by.name} of {name}"
     verb = "differs" if wrong.sum() == 1 else "differ"
-    count = f" {wrong.sum()} of {wrong.size} values {verb}." if wrong.size > 1 else ""
-    subject = _element(name, at, first_index)
-    if judged_by:
-        by_row = wrong.size > 1 and wrong.shape == comparison.numbers.shape[:1]
-        subject = (
-            f"The {judged_by.name} of {f'row {at[0] + first_index} of ' if by_row else ''}{name}"
-        )
+    count = f" {wrong.sum()} of {wrong.size} {unit} {verb}." if wrong.size > 1 else ""
     return f"{subject} is {shown}, expected {target}.{count}"
 
 

@@ -73,8 +73,8 @@ CAUSES = (
         "not-element-by-element",
         r"only (0-dimensional|length-1|size-1) arrays can be converted|setting an array element "
         r"with a seq",
-        "An array stands where one number is needed, as in a single slot of an array, float() or "
-        "a math function. Check the value's shape: even an array of one element is refused.",
+        "An array or a tuple stands where one number is needed, as in a single slot of an array, "
+        "float() or a math function. Check its shape, and whether a call returned several values.",
     ),
     (
         "not-element-by-element",

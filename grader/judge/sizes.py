@@ -48,7 +48,7 @@ def _origin(shape: Shape, shapes: Mapping[str, Shape]) -> str | None:
         "{} with a column added": lambda m, n: (m, n + 1),
         "{} with a column taken away": lambda m, n: (m, n - 1),
         "{} with a whole square matrix beside it": lambda m, n: (m, m + n),
-        "a matrix with a row and a column per row of {}": lambda m, n: (m, m),
+        "a square matrix as tall as {}": lambda m, n: (m, m),
     }
     for relation, change in relations.items():
         if names := [name for name, each in matrices.items() if change(*each) == shape]:
@@ -97,10 +97,10 @@ def _misfit(message: str, operator: str | None, left: Shape, right: Shape) -> st
         )
     if left[-1] == right[0] and max(len(left), len(right)) == 2:
         return (
-            "They are combined element by element, which needs equal sizes. If you mean a matrix "
+            "Combining arrays element by element needs equal sizes. If you mean a matrix "
             "product, that has another operator; if not, check the size of each."
         )
     return (
-        "They are combined element by element, which needs equal sizes. Check which dimension "
+        "Combining arrays element by element needs equal sizes. Check which dimension "
         "each was built from, and for a missing or extra transpose."
     )

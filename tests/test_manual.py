@@ -34,7 +34,8 @@ def run_in(folder, *command):
 
 
 @pytest.mark.parametrize("line", sorted({line for page in PAGES for line in commands(page)}))
-def test_each_command_has_the_options_that_it_is_shown_with(line):
+def test_each_command_has_the_options_that_it_is_shown_with(line, monkeypatch):
+    monkeypatch.setattr("grader.cli.options._existing", Path)  # The pages' folders are made up.
     words = shlex.split(line, comments=True)[1:]
     assert callable(cli._parser(words[0]).parse_args(words).run)
 

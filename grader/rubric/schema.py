@@ -59,7 +59,7 @@ class Accept(Section, frozen=True, kw_only=True):
     ] = "by_name"
     gradient: Annotated[
         tuple[GradientForm, ...],
-        _doc("Python: where a gradient output may come from.", min_length=1),
+        _doc("Where a gradient output may come from. Only Python has `flag`.", min_length=1),
     ] = ("together", "second_function", "flag")
     vectors: Annotated[
         tuple[VectorShape, ...],

@@ -118,15 +118,15 @@ class Chooser:
             )
             lacks_outputs = len(part.outputs) > 1 and not each.gives_several
             signature = lacks_outputs, strangeness(each.parameters, part)
-            return _Rank(
-                place, signature, (-len(neighbours[each]), -likeness(each.name, part.name))
-            )
+            company = -len(neighbours[each]), -likeness(each.name, part.name)
+            return _Rank(place, signature, company)
 
         ranks = {each: rank(each) for each in self._standing(own)}
         best, *others = sorted(ranks, key=lambda each: (ranks[each], _plainest(each)))
         # A closer signature decides, but is too weak a sign to leave the instructor out.
         top = ranks[best]
-        equals = [e for e in others if ranks[e]._replace(signature=top.signature) == top]
+        equals = [e for e in others if ranks[e].place == top.place]
+        equals = [e for e in equals if ranks[e].company <= top.company]
         untouched = self._untouched(best)
         return Choice(best, untouched, flags=[] if untouched else self._doubts(part, best, equals))
 

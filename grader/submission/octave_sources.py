@@ -4,18 +4,19 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from grader.program import OctaveProgram, Program, Reading
 from grader.rubric.model import Exercise, Part
-from grader.rubric.schema import Accept, Language
+from grader.rubric.schema import Language
 from grader.rubric.wording import plain
 from grader.submission.arguments import bound
 from grader.submission.definitions import Definition, Prepared
 from grader.submission.effort import checkpoint
 from grader.submission.gradients import second_function
 from grader.submission.octave_file import OctaveFile, declared_names
+from grader.submission.octave_programs import paired
 from grader.submission.paths import distance, is_renamed, stem
 
 Place = tuple[str, int]
@@ -122,17 +123,17 @@ class OctaveSources:
         stand_ins = _octave_files(exercise.stand_ins, part.name)
         entries = {entry: main}
         second = second_function(self, part, exercise.accept, main, self._taken)
+        conventions = binding.describe(part)
         if second and _IDENTIFIER.fullmatch(second.name):
             entries[second.name] = second
+            conventions.append(f"gradient from {second.name}()")
         found = self._gather(entries, chosen, ours, stand_ins, helpers)
 
         declared = self._file(main.path).functions[main.position].outputs
         outputs = len(part.outputs) if declared is None else min(declared, len(part.outputs))
         program = OctaveProgram(found.files, entry, binding.order, max(1, outputs))
-        conventions = binding.describe(part)
-        if second and len(entries) > 1:
-            program = _paired(found.files, part, entries, exercise.accept)
-            conventions.append(f"gradient from {second.name}()")
+        if len(entries) > 1:
+            program = paired(found.files, part, entries, exercise.accept)
         mentioned = {word: name for word, name in helpers.items() if word in found.homes}
         graded = {name: definition.path for name, definition in chosen.items()}
         return Prepared(
@@ -235,37 +236,7 @@ class OctaveSources:
             yield f"Newer versions of Octave reject `{old}`, so it was read as `{new}`."
 
 
-def _paired(
-    files: dict[str, bytes], part: Part, entries: Mapping[str, Definition], accept: Accept
-) -> OctaveProgram:
-    """A program that takes each output from a function of its own."""
-    name = f"grader_{part.name}"
-    lines = ["%supplied", f"function varargout = {name}(varargin)"]
-    for number, (word, definition) in enumerate(entries.items(), 1):
-        order = " ".join(str(index + 1) for index in bound(definition, part, accept).order)
-        lines.append(f"varargout{{{number}}} = {word}(varargin{{[{order}]}});")
-    files = {**files, f"{name}.m": "\n".join([*lines, "end\n"]).encode()}
-    return OctaveProgram(files, name, tuple(range(len(part.inputs))), len(entries))
-
-
 @functools.lru_cache(maxsize=256)
 def _octave_files(paths: tuple[Path, ...], part_name: str) -> dict[str, Path]:
     """Our files by function name. One is withheld from the part that it implements."""
     return {path.stem: path for path in paths if path.suffix == ".m" and path.stem != part_name}
-
-
-def share_files(prepared: Collection[Prepared]) -> None:
-    """Give parts one set of files where no name clashes, so that they can share a child."""
-    groups: list[dict[str, bytes]] = []
-    for each in prepared:
-        if isinstance(program := each.program, OctaveProgram):
-            group = next((group for group in groups if _agree(group, program.files)), None)
-            if group is None:
-                groups.append(group := {})
-            group.update(program.files)
-            each.program = replace(program, files=group)
-
-
-def _agree(some: Mapping[str, bytes], others: Mapping[str, bytes]) -> bool:
-    by_function = {name.partition(".")[0]: (name, content) for name, content in some.items()}
-    return all(by_function.get(item[0].partition(".")[0], item) == item for item in others.items())

@@ -10,7 +10,8 @@ from grader.submission import effort
 from grader.submission.choice import Choice, Chooser
 from grader.submission.definitions import Definition, Prepared, Sources, decode
 from grader.submission.names import part_names
-from grader.submission.octave_sources import OctaveSources, share_files
+from grader.submission.octave_programs import share_files
+from grader.submission.octave_sources import OctaveSources
 from grader.submission.paths import stem
 from grader.submission.python_sources import PythonSources
 from grader.submission.upload import Upload
@@ -65,10 +66,8 @@ class Work:
         share_files(prepared.values())
         return prepared
 
-    def prepare(
-        self, part: Part, shapes: tuple[int, ...], models: Collection[str] = ()
-    ) -> Prepared:
-        """With `models`, those helpers are replaced by their model versions."""
+    def prepare(self, part: Part, shapes: tuple[int, ...], models: Collection[str]) -> Prepared:
+        """The helpers named in `models` are replaced by their model versions."""
         with effort.limited():
             return self._prepare(part, shapes, models)
 

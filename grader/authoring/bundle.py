@@ -84,10 +84,10 @@ def _add_answers(bundle: Bundle, course: Course, exercise: Exercise) -> None:
 def _add_materials(bundle: Bundle, course: Course, exercise: Exercise) -> None:
     """Once to work in, and once for `grader start` to begin again from."""
     files, kept, marker = bundle.files, f"{_STORE}/{exercise.name}", f"{exercise.name}\n".encode()
-    files[f"{exercise.name}/{MARKER}"] = marker
+    files[f"{exercise.name}/{MARKER}"] = marker[MARKER]
     files[f"{kept}/handout.md"] = handout(course, exercise).encode()
     for language in LANGUAGES:
-        for name, content in (starter_files(course, exercise, language) | {MARKER: marker}).items():
+        for name, content in (starter_files(course, exercise, language) | marker).items():
             files[f"{exercise.name}/{language}/{name}"] = content
         for part in exercise.parts.values():
             path = f"{kept}/starter/{language}/{part.name}{SUFFIXES[language]}"

@@ -43,7 +43,11 @@ def folder_files(
             f'{folder} already holds the exercise "{earlier}". '
             f'Start "{chosen.name}" in a folder of its own.'
         )
-    return starter_files(course, chosen, language) | {MARKER: f"{chosen.name}\n".encode()}
+    return starter_files(course, chosen, language) | marker_file(chosen.name)
+
+
+def marker_file(exercise: str) -> dict[str, bytes]:
+    return {MARKER: f"{exercise}\n".encode()}
 
 
 def write_missing(folder: Path, files: dict[str, bytes]) -> list[Path]:

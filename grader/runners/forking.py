@@ -23,20 +23,21 @@ class ForkingHost(Host):
 
     def __init__(self, interpreter: Interpreter, sandbox: Sandbox) -> None:
         super().__init__(interpreter, sandbox)
-        with sandbox.as_user():
-            self._go, self._requests, self._replies, self._output = (
-                self._pipe(name) for name in ("go", "requests", "replies", "output")
-            )
-            launch = interpreter.launch(self.folder, "fork", self._under_warden)
+        self._pipes: list[int] = []
         self._unsent = b""
         self._child_handle: int | None = None
         self._host_handle: int | None = None
         self._host_pid = self._own_bytes = 0
-        self._launch(launch)
 
-    def _pipe(self, name: str) -> int:
-        os.mkfifo(self.folder / name, 0o600)
-        return os.open(self.folder / name, os.O_RDWR | os.O_NONBLOCK)
+    def start(self) -> None:
+        super().start()
+        with self.sandbox.as_user():
+            for name in ("go", "requests", "replies", "output"):
+                os.mkfifo(self.folder / name, 0o600)
+                self._pipes.append(os.open(self.folder / name, os.O_RDWR | os.O_NONBLOCK))
+            self._go, self._requests, self._replies, self._output = self._pipes
+            launch = self.interpreter.launch(self.folder, "fork", self._under_warden)
+        self._launch(launch)
 
     def _under_warden(self, command: list[str], environment: dict[str, str]) -> list[str]:
         plan = warden_plan(self.sandbox, self.interpreter.needs(), self.folder)
@@ -106,7 +107,7 @@ class ForkingHost(Host):
             os.close(self._child_handle)
         self.child = self._child_handle = None
         self._unsent = b""
-        for pipe in (self._requests, self._replies, self._output):
+        for pipe in self._pipes[1:]:
             while _read(pipe):
                 pass
         self._empty_work()
@@ -114,8 +115,8 @@ class ForkingHost(Host):
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self.end()
-        for handle in (self._go, self._requests, self._replies, self._output):
-            os.close(handle)
+        while self._pipes:
+            os.close(self._pipes.pop())
         if self._host_handle is not None:
             with contextlib.suppress(ProcessLookupError):
                 signal.pidfd_send_signal(self._host_handle, signal.SIGKILL)

@@ -35,14 +35,17 @@ class Host(ABC):
         self.interpreter, self.sandbox = interpreter, sandbox
         self.folder = Path(tempfile.mkdtemp(prefix="grader-")).resolve()
         self.work = self.folder / "work"
-        if account := sandbox.account():
-            os.chown(self.folder, *account)
-        with sandbox.as_user():
-            self.work.mkdir()
-            (self.folder / "nothing").touch()
         self.child: int | None = None
         self._readable: Collection[str] = ()
         self._process: subprocess.Popen[bytes] | None = None
+
+    def start(self) -> None:
+        """Get ready in the background. Call `close` even if this fails."""
+        if account := self.sandbox.account():
+            os.chown(self.folder, *account)
+        with self.sandbox.as_user():
+            self.work.mkdir()
+            (self.folder / "nothing").touch()
 
     @abstractmethod
     def begin(self, files: Mapping[str, bytes]) -> None:

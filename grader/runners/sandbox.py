@@ -84,7 +84,7 @@ def why_unconfined() -> str | None:
     if cause := _obstacle():
         return (
             f"Student code cannot be confined here: {cause}. Grade on Linux 5.13 or newer with "
-            "Landlock and libseccomp (a virtual machine or WSL 2 will do)."
+            "Landlock and libseccomp (a virtual machine will do)."
         )
     return None
 

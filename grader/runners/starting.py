@@ -1,6 +1,7 @@
 """Starting a host. Nothing here imports NumPy, so a command can do it before its own imports."""
 
 import contextlib
+import tempfile
 from collections.abc import Collection, Iterator
 from pathlib import Path
 
@@ -17,15 +18,28 @@ def start_host(language: str, sandbox: Sandbox, expected: Collection[str] = ()) 
         Python() if language == "python" else Octave(expected if forks else ())
     )
     try:
-        if forks:
-            from grader.runners.forking import ForkingHost
-
-            return ForkingHost(interpreter, sandbox)
-        from grader.runners.fresh import FreshHost
-
-        return FreshHost(interpreter, sandbox)
+        host = _kind_of_host(forks)(interpreter, sandbox)
+        with contextlib.ExitStack() as on_failure:
+            on_failure.callback(host.close)
+            host.start()
+            on_failure.pop_all()
     except OSError as error:
-        raise RunnerError(f"{interpreter.name} could not be started: {error}") from error
+        where = tempfile.tempdir or "the temporary folder"
+        raise RunnerError(
+            f"{interpreter.name} could not be started in {where}: {error.strerror}."
+        ) from error
+    return host
+
+
+def _kind_of_host(forks: bool) -> type[Host]:
+    """Each imports modules that the other's system lacks or is slow to load."""
+    if forks:
+        from grader.runners.forking import ForkingHost
+
+        return ForkingHost
+    from grader.runners.fresh import FreshHost
+
+    return FreshHost
 
 
 @contextlib.contextmanager

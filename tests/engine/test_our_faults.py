@@ -126,6 +126,19 @@ def test_an_octave_that_will_not_start_is_not_a_zero(course, monkeypatch):
     assert "Octave did not start" in result.problem
 
 
+def test_a_full_temporary_folder_is_not_a_zero_and_keeps_nothing(tmp_path):
+    """A file-size limit of nothing stands in for the full disk."""
+    code = (
+        "import grader, resource, tempfile; g = grader.Grader(); tempfile.gettempdir();"
+        "resource.setrlimit(resource.RLIMIT_FSIZE, (0, 0));"
+        "r = g.check({'sigmoid.py': b'def sigmoid(z): return z'}); print(r.score, r.problem)"
+    )
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    said = subprocess.check_output([sys.executable, "-Bc", code], env=environment, text=True)
+    assert said.startswith(f"None Python could not be started in {tmp_path}")
+    assert list(tmp_path.iterdir()) == []
+
+
 def test_a_solution_that_raises_is_the_authors_error(tmp_path):
     rubric = (
         "exercises: {a: {parts: {f: {points: 1, call: y = f(x), cases: [{title: t, inputs: {x: "

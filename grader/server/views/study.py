@@ -12,7 +12,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 
 from grader.course.policy import deadline
-from grader.engine.start import MARKER
+from grader.engine.start import marker_file
 from grader.reports.page import render_parts
 from grader.rubric import handout, starter_files
 from grader.rubric.schema import LANGUAGES
@@ -70,7 +70,7 @@ def starter(request: HttpRequest, name: str, language: str) -> HttpResponseBase:
     for known in LANGUAGES:
         if known == language:
             starters = starter_files(served().course, chosen, known)
-            return download_zip(f"{name}-{known}", starters | {MARKER: f"{name}\n".encode()})
+            return download_zip(f"{name}-{known}", starters | marker_file(name))
     raise Http404
 
 

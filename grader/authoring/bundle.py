@@ -83,7 +83,7 @@ def _add_answers(bundle: Bundle, course: Course, exercise: Exercise) -> None:
 
 def _add_materials(bundle: Bundle, course: Course, exercise: Exercise) -> None:
     """Once to work in, and once for `grader start` to begin again from."""
-    files, kept, marker = bundle.files, f"{_STORE}/{exercise.name}", f"{exercise.name}\n".encode()
+    files, kept, marker = bundle.files, f"{_STORE}/{exercise.name}", marker_file(exercise.name)
     files[f"{exercise.name}/{MARKER}"] = marker[MARKER]
     files[f"{kept}/handout.md"] = handout(course, exercise).encode()
     for language in LANGUAGES:

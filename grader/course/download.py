@@ -15,7 +15,7 @@ from typing import IO
 
 from grader.errors import GraderError, UploadError
 from grader.submission import Upload, archives, read_upload
-from grader.submission.upload import _NOTED, MAX_UPLOAD_BYTES
+from grader.submission.upload import MAX_UPLOAD_BYTES, NOTED_FILE
 
 MAX_DOWNLOAD_BYTES = 20 * 2**30
 MAX_ENTRIES = 500_000
@@ -47,7 +47,7 @@ class Download(ABC):
 
 def is_work(name: str) -> bool:
     """Whether `read_upload` opens a file of this name."""
-    noted = _NOTED.search(name)
+    noted = NOTED_FILE.search(name)
     return bool(noted and noted["kind"])
 
 

@@ -178,7 +178,6 @@ class Marking:
     def _credited(self, part: Part, result: PartResult) -> PartResult:
         helpers = " and ".join(self._trials.available_models(part, self._failed_helpers(part)))
         result.notes.append(
-            f"Marked with a correct {helpers} in place of yours, so that mistake costs points "
-            "only once."
+            f"Marked with a correct {helpers}, so that the same fault does not cost points twice."
         )
         return result

@@ -28,7 +28,7 @@ MAX_LISTING_BYTES = 8 << 20
 """For the lists of entries in all of an upload's zips, strays included."""
 MAX_PATH_LENGTH = 500
 
-_NOTED = re.compile(
+NOTED_FILE = re.compile(
     r"\.(?:(?P<kind>m|py|ipynb|zip)(?P<txt>\.txt)?|mlx|rar|7z|tar|gz|tgz)\Z", re.IGNORECASE
 )
 _STRAY_FOLDERS = frozenset({"__MACOSX", "__pycache__", "site-packages", "node_modules"})
@@ -105,7 +105,7 @@ class _Reader:
                 elif entry.is_dir(follow_symlinks=False) and len(name) < MAX_PATH_LENGTH:
                     self._count()
                     waiting.append((entry.path, f"{name}/"))
-                elif _NOTED.search(name) and os.path.isfile(entry):
+                elif NOTED_FILE.search(name) and os.path.isfile(entry):
                     self.add_file(name, entry.path)
                 else:
                     self._count()
@@ -120,7 +120,7 @@ class _Reader:
         if any(map(_is_stray, name.split("/"))):
             return
         self._count()
-        noted = _NOTED.search(name)
+        noted = NOTED_FILE.search(name)
         if not noted:
             return
         kind = (noted["kind"] or "").lower()

@@ -9,7 +9,7 @@ import msgspec
 
 from grader.authoring.archive import Files, carry, code_answers, rubric_settings, rubric_text
 from grader.authoring.storing import store
-from grader.engine.start import MARKER
+from grader.engine.start import MARKER, marker_file
 from grader.errors import RubricError
 from grader.rubric import Course, Exercise, handout, starter_files
 from grader.rubric.code import CODE_FILE

@@ -86,7 +86,7 @@ exercises:
       costFunctionReg:
         points: 25
         call: "[J, grad] = costFunctionReg(theta, X, y, lambda)"
-        also_called: [regularizedCost, regularisedCost]
+        also_called: [cost, regularizedCost, regularisedCost]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       gradientDescentReg:
@@ -98,6 +98,7 @@ exercises:
       linearRegCostFunction:
         points: 20
         call: "[J, grad] = linearRegCostFunction(X, y, theta, lambda)"
+        also_called: [cost, costReg]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       linearGradientDescentReg:
@@ -123,7 +124,7 @@ exercises:
       lrCostFunction:
         points: 35
         call: "[J, grad] = lrCostFunction(theta, X, y, lambda)"
-        also_called: [cost, costReg, regularizedCost, lrCostReg]
+        also_called: [cost, costReg, lrCostReg]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       oneVsAll:

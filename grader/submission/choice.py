@@ -1,6 +1,7 @@
 """Which function in an upload is the student's answer to a part. No code is run to decide."""
 
-from collections import defaultdict
+import re
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -10,7 +11,7 @@ from grader.rubric.wording import plain
 from grader.submission.arguments import bind, bound, strangeness
 from grader.submission.definitions import Definition, Sources
 from grader.submission.effort import checkpoint
-from grader.submission.names import Lead, NameIndex, likeness, part_names
+from grader.submission.names import Lead, NameIndex, is_linear, likeness, part_names
 from grader.submission.paths import folder, is_renamed, is_set_aside, stem
 
 # What a starter calls while computing nothing.
@@ -18,6 +19,7 @@ _IDLE_CALLS = """size length numel rows columns len shape zeros ones zeros_like 
     astype copy range append concatenate column_stack hstack reshape ravel flatten tuple list
     transpose print format disp fprintf error NotImplementedError"""
 _IDLE = frozenset(map(plain, _IDLE_CALLS.split()))
+_LOGISTIC_CALL = re.compile(r"log(?:1p|addexp|_loss)?|xlogy|exp(?:it)?|.*sigmoid.*", re.IGNORECASE)
 
 
 @dataclass
@@ -50,6 +52,8 @@ class Chooser:
         self._index = NameIndex(sources.names, course, exercise)
         self._idle = _IDLE | part_names(course)
         self._stand_ins = {path.stem for path in exercise.stand_ins}
+        homes = Counter(name for each in course.exercises.values() for name in each.parts)
+        self._set_twice = {name for name, count in homes.items() if count > 1}
         self._misfits: dict[str, Definition] = {}
         self._shared: set[Definition] = set()
         self._in_file: dict[str, set[str]] = defaultdict(set)
@@ -65,11 +69,17 @@ class Chooser:
                 if tier and each.parameters is None:
                     # `loss = J` is a variable. Only the part's own name makes it worth a call.
                     continue
-                if bind(each.parameters, part, self._exercise.accept):
-                    fitting[each.path, each.position] = each
-                    self._note(lead, each, part)
-                elif not lead.shared:
-                    self._misfits.setdefault(part.name, each)
+                if not bind(each.parameters, part, self._exercise.accept):
+                    if not (lead.shared or lead.contested):
+                        self._misfits.setdefault(part.name, each)
+                    continue
+                if lead.contested and (not each.calls or self._untouched(each)):
+                    # A starter or a broken function shows nothing either way.
+                    lead = lead._replace(shared=True)
+                elif lead.contested and self._is_logistic(each) == is_linear(self._exercise, part):
+                    continue
+                fitting[each.path, each.position] = each
+                self._note(lead, each, part)
             if fitting:
                 return list(fitting.values())
         return []
@@ -79,6 +89,20 @@ class Chooser:
             for each in self._sources.definitions(lead.path, lead.name):
                 checkpoint()
                 yield lead, each
+
+    def _is_logistic(self, definition: Definition) -> bool:
+        """It takes a logarithm or a sigmoid, itself or through its helpers."""
+        waiting, seen = [definition], set[Lead]()
+        for each in waiting:
+            for name in sorted(each.calls):
+                checkpoint()
+                if _LOGISTIC_CALL.fullmatch(name[:100]):
+                    return True
+                leads = set(self._index.named(name))
+                leads = ({lead for lead in leads if lead.path == each.path} or leads) - seen
+                waiting += [helper for _, helper in self._definitions(leads)]
+                seen |= leads
+        return False
 
     def _note(self, lead: Lead, definition: Definition, part: Part) -> None:
         if lead.shared:
@@ -108,10 +132,10 @@ class Chooser:
             checkpoint()
             beside = len(neighbours[each]) == len(home) or bool(neighbours[each] & home)
             place = (
+                each in self._shared,
                 not beside,
                 stem(each.path) in self._stand_ins,
                 self._untouched(each),
-                each in self._shared,
                 is_set_aside(each.path),
                 each.secondary,
                 not each.dedicated and part.name in self._with_own_file[folder(each.path)],
@@ -136,7 +160,7 @@ class Chooser:
         return {(e.path, e.name, len(e.parameters or ())): e for e in ordered}.values()
 
     def _untouched(self, definition: Definition) -> bool:
-        return definition.calls is not None and self._idle.issuperset(map(plain, definition.calls))
+        return not definition.computes and self._idle.issuperset(map(plain, definition.calls))
 
     def _handed_out(self, definition: Definition, part: Part, marked: set[str]) -> bool:
         """`marked` has the files and folders that hold one of its `handed_out_with`."""
@@ -146,7 +170,9 @@ class Chooser:
         if not (definition.dedicated or stem(path) in self._stand_ins):
             return False
         company = self._in_file[path] if path in marked else self._in_folder[folder(path)]
-        return folder(path) in marked and len(company - {part.name}) < 2
+        # A part that another exercise sets too may stand there for that one's sake.
+        others = company - {part.name}
+        return folder(path) in marked and len(others) < 2 and others <= self._set_twice
 
     def _doubts(self, part: Part, best: Definition, equals: list[Definition]) -> list[str]:
         doubts = []
@@ -188,4 +214,5 @@ class Chooser:
 
 def _plainest(definition: Definition) -> tuple[object, ...]:
     path = definition.path
-    return is_renamed(path), path.count("/"), len(path), path, -definition.position
+    names = not definition.has_own_file, is_renamed(path)
+    return *names, path.count("/"), len(path), path, -definition.position

@@ -29,10 +29,12 @@ class Definition:
     """Its index among the file's statements or functions."""
     parameters: tuple[Parameter, ...] | None
     """None where they cannot be told, and any call is worth a try."""
-    calls: frozenset[str] | None
-    """Where it computes nothing itself, as in a starter: the functions that it calls."""
+    calls: frozenset[str]
+    """The functions that it seems to call."""
     code: Callable[[], str]
     """Equal for copies that differ only in comments and spacing."""
+    computes: bool = True
+    """It has arithmetic of its own, which a starter has not."""
     secondary: bool = False
     """Octave itself would not find it under this name."""
     gives_several: bool = False

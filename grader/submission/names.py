@@ -17,9 +17,12 @@ GRADIENT_NAME = re.compile(
 )
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
 _FILLER = frozenset({"function", "func", "fun", "fn", "compute", "calculate", "calc", "get", "my"})
+_GLUED_FILLER = re.compile(r"(?<=[a-z])function")
+_REGULARISED = re.compile(r"\Aregulari[sz](?:ed?|ation)\Z")
 _TYPO_LIKENESS = 0.9
 _LONGEST_NAME = 63
 _SHORTEST_WORD = 3
+_TELLING_WORDS = 3
 
 
 class Lead(NamedTuple):
@@ -27,13 +30,24 @@ class Lead(NamedTuple):
     name: str
     shared: bool = False
     """The name could as well mean something else, such as another part of the course."""
+    contested: bool = False
+    """Both a linear and a logistic part go by the name, so the code must tell which it is."""
 
 
 @functools.lru_cache(maxsize=4096)
 def _gist(name: str) -> tuple[str, ...]:
     """The same for `costFunctionReg`, `reg_cost` and `get_cost_reg`."""
-    words = (word.lower() for word in _WORD.findall(name))
+    split = _WORD.findall(_GLUED_FILLER.sub("", name))
+    words = (_REGULARISED.sub("reg", word.lower()) for word in split)
     return tuple(sorted(word for word in words if word not in _FILLER)) or (name,)
+
+
+def _gists(part: Part) -> set[tuple[str, ...]]:
+    return {_gist(name) for name in (part.name, *part.spec.also_called)}
+
+
+def is_linear(exercise: Exercise, part: Part) -> bool:
+    return "linear" in f"{exercise.name} {part.name}".lower()
 
 
 def _shortens(short: tuple[str, ...], gist: tuple[str, ...]) -> bool:
@@ -91,17 +105,21 @@ class NameIndex:
         return [lead for name, leads in self._leads.items() if name not in own for lead in leads]
 
     def _reworded(self, part: Part) -> Iterator[Lead]:
-        gists = {_gist(name) for name in (part.name, *part.spec.also_called)}
-        spellings = set(map(plain, part.spec.also_called))
-        every = (name for exercise in self._course.exercises.values() for name in exercise.parts)
-        rivals = {_gist(name) for name in every if name != part.name}
+        gists, spellings = _gists(part), set(map(plain, part.spec.also_called))
+        rivals, opposites = set(), set()
+        for exercise in self._course.exercises.values():
+            for other in exercise.parts.values():
+                if is_linear(exercise, other) != is_linear(self._exercise, part):
+                    opposites |= _gists(other)
+                elif other.name != part.name:
+                    rivals.add(_gist(other.name))
         for lead in self._unclaimed:
             checkpoint()
             gist = _gist(lead.name)
             if gist in gists or plain(lead.name) in spellings:
-                yield lead._replace(shared=gist in rivals)
-            elif gist not in rivals and any(_shortens(gist, each) for each in gists):
-                yield lead._replace(shared=True)
+                yield lead._replace(shared=gist in rivals, contested=gist in opposites)
+            elif any(_shortens(gist, each) for each in gists) and gist not in rivals | opposites:
+                yield lead._replace(shared=len(gist) < _TELLING_WORDS)
 
     def _misspelt(self, part: Part) -> Iterator[Lead]:
         wanted, taken = plain(part.name), part_names(self._course)

@@ -11,10 +11,15 @@ from grader.submission.upload import MAX_SOURCE_BYTES
 
 _STAR_MAGIC = re.compile(r"^%(?:(pylab)\b|run +(?:-i +)?(?:\./)?(\w+)).*", re.MULTILINE)
 _TIMING_MAGIC = re.compile(r"^%time +", re.MULTILINE)
+_WRITE_MAGIC = re.compile(
+    r"""\s*+%%(?:write)?file ++(-a +|--append +)?["']?(?:[\w./-]{,200}/)?(\w{1,100}\.py)\b"""
+)
 _INDENTED = re.compile(r"\n*+[ \t]++[^\s#]")
 _MAX_OBJECTS = 300_000
 _NOTHING, _CODE = msgspec.Raw(b'""'), msgspec.Raw(b'"code"')
 _OCTAVE_KERNELS = msgspec.Raw(b'"octave"'), msgspec.Raw(b'"matlab"')
+
+Cells = list[tuple[int, str]]
 
 
 class _Cell(msgspec.Struct, gc=False):
@@ -52,7 +57,7 @@ class UnreadableNotebook(Exception):
     """Its text completes a sentence that starts with the file's name."""
 
 
-def code_cells(content: bytes) -> list[tuple[int, str]]:
+def code_cells(content: bytes) -> Cells:
     """Each code cell that is not empty, with its number."""
     if content.count(b"{") > _MAX_OBJECTS:
         raise UnreadableNotebook("has too many cells and outputs. Clear its outputs and save it.")
@@ -76,6 +81,18 @@ def code_cells(content: bytes) -> list[tuple[int, str]]:
             "is damaged and cannot be read as a notebook. Save it again from Jupyter."
         ) from error
     return [(number, _as_python("".join(text))) for number, text in lines.items() if text]
+
+
+def written_files(cells: Cells) -> dict[str, Cells]:
+    """The modules that `%%writefile` cells make, by file name."""
+    files: dict[str, Cells] = {}
+    for number, text in cells:
+        if magic := _WRITE_MAGIC.match(text):
+            appends, name = magic.groups()
+            if not appends:
+                files.pop(name, None)
+            files.setdefault(name, []).append((number, text))
+    return files
 
 
 def _as_python(cell: str) -> str:

@@ -179,14 +179,14 @@ class OctaveFile:
     def normal_code(self, index: int) -> str:
         return "".join(self._code[self.span(None if self.is_primary(index) else index)].split())
 
-    def idle_calls(self, index: int) -> frozenset[str] | None:
-        """Where the function computes nothing itself, the functions that it calls."""
+    def callees(self, index: int) -> frozenset[str]:
         code, function = self._code[self.span(index)], self.functions[index]
-        if _COMPUTING.search(code):
-            return None
         parameters = (each.name for each in function.parameters or ())
         own = {function.name, *parameters, *_ASSIGNED.findall(code)}
         return frozenset(_CALLED.findall(code)) - own
+
+    def computes(self, index: int) -> bool:
+        return _COMPUTING.search(self._code[self.span(index)]) is not None
 
 
 def _parameters(listed: str, lenient: bool = False) -> tuple[Parameter, ...] | None:

@@ -89,8 +89,9 @@ class OctaveSources:
             name,
             index,
             function.parameters,
-            file.idle_calls(index),
+            file.callees(index),
             functools.partial(file.normal_code, index),
+            computes=file.computes(index),
             secondary=not found,
             gives_several=function.outputs is None or function.outputs > 1,
         )
@@ -204,7 +205,7 @@ class OctaveSources:
             beside = stem(path) == word and not distance(caller, path)
             if beside and file.is_plain_script and word not in file.positions:
                 # It runs among its caller's variables.
-                return Definition("octave", path, word, _WHOLE_SCRIPT, None, None, str)
+                return Definition("octave", path, word, _WHOLE_SCRIPT, None, frozenset(), str)
             candidates += [
                 each
                 for each in self.definitions(path, name)

@@ -52,7 +52,7 @@ def inspect(node: ast.stmt, path: str, offset: int) -> Facts:
     now = names & set(code.co_names)
     if isinstance(node, DEFINITIONS):
         now.discard(node.name)
-    elif isinstance(node, ast.Assign):
+    elif isinstance(node, ast.Assign | ast.AnnAssign):
         now &= {each.id for each in found[ast.Name] if isinstance(each.ctx, ast.Load)}
     constants = (each.value for each in found.get(ast.Constant, ()))
     return Facts(

@@ -6,7 +6,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from grader.submission.definitions import Definition, Parameter, decode
@@ -22,6 +22,7 @@ _BROKEN_DEFINITION = re.compile(r"^(?:def|class)[ \t]+(\w+)(\([^()]*\))?", re.MU
 _BROKEN_ASSIGNMENT = re.compile(r"(\w++)\s*=")
 _BROKEN_IMPORT = re.compile(r"(?:from\s++\S++\s++)?import\s(.{,200})")
 _FUNCTION_MAKERS = ("vectorize", "frompyfunc", "partial")
+_CHANGING_METHODS = ("update", "setdefault", "append", "extend", "insert", "add", "remove", "pop")
 
 
 @dataclass(eq=False)
@@ -64,6 +65,11 @@ class PythonFile:
         for index, statement in enumerate(self.statements):
             for name in statement.binds:
                 self.bindings[name].append(index)
+            for name in _changed_names(statement.node):
+                # `np.append(a, b)` changes nothing. A change that fails leaves the name as it was.
+                earlier = self.bindings.get(name)
+                if earlier and not isinstance(self.statements[earlier[-1]].node, ast.Import):
+                    earlier.append(index)
         self.submodules = [index for index, each in enumerate(self.statements) if each.submodule]
 
     def locate(self, line: int) -> tuple[str, str]:
@@ -87,10 +93,18 @@ class PythonFile:
         node, facts = self.statements[index].node, self.statements[index].facts
         function = _function(node)
         parameters = _parameters(function.args) if function else None
-        calls = facts.calls if function and not facts.computes else None
-        code = functools.partial(_normal, node)
-        definition = Definition("python", self.path, name, index, parameters, calls, code)
-        return replace(definition, gives_several=facts.returns_pair, hollow=_is_hollow(node))
+        return Definition(
+            "python",
+            self.path,
+            name,
+            index,
+            parameters,
+            facts.calls,
+            functools.partial(_normal, node),
+            computes=facts.computes or not function,
+            gives_several=facts.returns_pair,
+            hollow=_is_hollow(node),
+        )
 
 
 @functools.lru_cache(maxsize=256)
@@ -102,7 +116,7 @@ def _function(node: ast.stmt | Broken) -> ast.FunctionDef | ast.Lambda | None:
     """The function that a statement defines. Of a broken one, only the header."""
     if isinstance(node, Broken) and (header := _BROKEN_DEFINITION.search(node.text)):
         node = parse(f"{header[0]}: pass")[0][0]
-    function = node.value if isinstance(node, ast.Assign) else node
+    function = node.value if isinstance(node, ast.Assign | ast.AnnAssign) else node
     return function if isinstance(function, ast.FunctionDef | ast.Lambda) else None
 
 
@@ -133,7 +147,7 @@ def _normal(node: ast.stmt | Broken) -> str:
 def _may_be_function(node: ast.stmt | Broken) -> bool:
     if isinstance(node, ast.ImportFrom):
         return node.names[0].asname is not None
-    if not isinstance(node, ast.Assign):
+    if not isinstance(node, ast.Assign | ast.AnnAssign):
         return False
     if isinstance(node.value, ast.Call):
         return called_name(node.value) in _FUNCTION_MAKERS
@@ -190,6 +204,14 @@ def _bound_names(node: ast.stmt | Broken) -> tuple[str, ...]:
     if isinstance(node, _ASSIGNMENTS) and node.value is not None:
         return _assigned(node.targets if isinstance(node, ast.Assign) else [node.target])
     return (node.name,) if isinstance(node, DEFINITIONS) else ()
+
+
+def _changed_names(node: ast.stmt | Broken) -> tuple[str, ...]:
+    """What a line such as `options.update(maxiter=50)` changes in place."""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(owner, method))) if method in _CHANGING_METHODS:
+            return _assigned([owner])
+    return ()
 
 
 def _assigned(targets: list[ast.expr]) -> tuple[str, ...]:

@@ -1,6 +1,7 @@
 """What the imports and helper names in a student's Python stand for while one part is run."""
 
 import functools
+import posixpath
 import sys
 from collections import defaultdict
 from collections.abc import Collection, Mapping
@@ -10,7 +11,7 @@ from grader.rubric.model import Exercise, Part
 from grader.rubric.wording import plain
 from grader.submission.definitions import decode
 from grader.submission.effort import checkpoint
-from grader.submission.notebooks import UnreadableNotebook, code_cells
+from grader.submission.notebooks import Cells, UnreadableNotebook, code_cells, written_files
 from grader.submission.paths import distance, folder, is_renamed, stem
 from grader.submission.python_file import OURS, PythonFile, our_file
 from grader.submission.python_slice import Replacement
@@ -23,7 +24,7 @@ class Library:
     """An upload's Python files, each parsed when it is first needed."""
 
     def __init__(self, files: Mapping[str, bytes]) -> None:
-        self.cells: dict[str, list[tuple[int, str]]] = {}
+        self.cells: dict[str, Cells] = {}
         self.unread: list[str] = []
         self._parsed: dict[str, PythonFile] = {}
         self._modules: dict[str, list[str]] = defaultdict(list)
@@ -34,8 +35,13 @@ class Library:
             except UnreadableNotebook as reason:
                 self.unread.append(f"{path} {reason}")
             else:
+                # Where a file that a notebook writes is handed in too, that one is imported.
+                for name, written in written_files(cells).items():
+                    checkpoint()
+                    self.cells.setdefault(posixpath.join(folder(path), name), written)
                 self.cells[path] = cells
-                self._modules[plain(stem(path))].append(path)
+        for path in self.cells:
+            self._modules[plain(stem(path))].append(path)
 
     def file(self, path: str) -> PythonFile | None:
         if path.startswith(OURS):

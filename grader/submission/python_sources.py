@@ -20,7 +20,9 @@ from grader.submission.python_imports import Imports, Library
 from grader.submission.python_slice import Replacement, Slice, module_key
 
 # It starts with a literal because that is scanned for many times faster than `^`.
-_DEFINED_NAME = re.compile(r"\n(?:[ \t]*+def[ \t]++(\w+)|(\w++)[ \t]*+=[^=\n]|from .* as (\w+))")
+_DEFINED_NAME = re.compile(
+    r"\n(?:[ \t]*+def[ \t]++(\w+)|(\w++)[ \t]*+(?::[^=\n]*+)?=[^=\n]|from .* as (\w+))"
+)
 _MAKES_MATRIX = re.compile(r"^[^#\n]*?[.=] ?(?:asmatrix|matrix|mat)\(", re.MULTILINE)
 _MATRIX_CALL = re.compile(r"mat(?:rix)?\(")
 _MAX_VARIED_VECTORS = 3

@@ -103,7 +103,7 @@ def _started(choices: Mapping[str, Choice]) -> int:
 
 
 def _is_copy(upload: Upload, texts: Mapping[str, set[str]], path: str) -> bool:
-    return stem(path) in texts and decode(upload.files[path]) in texts[stem(path)]
+    return stem(path) in texts and decode(upload.files.get(path, b"")) in texts[stem(path)]
 
 
 @functools.lru_cache(maxsize=8)

@@ -47,6 +47,8 @@ PYTHON_BODIES = {
     "matrix": "pass\n" + fill("= ") + "\nmat(",
     "copies": "pass\n" + fill("def sigmoid(z): 1\n"),
     "dotted import": "return a\nimport " + fill("a.", 45_000) + "h",
+    "annotation": "pass\na" + fill(": "),
+    "changes": "return a\na = []\n" + fill("a.append(a)\n"),
     "stars": "return a\n" + fill("from a import *\n"),
 }
 OCTAVE_BODIES = {

@@ -33,6 +33,13 @@ SCRIPTS = {
     "main guard": f"{NUMPY}{SIGMOID}if __name__ == '__main__':\n    raise SystemExit\n",
     "result stored over it": f"{NUMPY}{SIGMOID}sigmoid = sigmoid(3)\n",
     "lambda": f"{NUMPY}sigmoid = lambda z: 1 / (1 + np.exp(-z))\n",
+    "annotated lambda": f"{NUMPY}sigmoid: Callable[[Any], Any] = lambda z: 1 / (1 + np.exp(-z))\n",
+    "updated dictionary": f"{NUMPY}given = {{}}\ngiven.update(one=1)\n"
+    + SIGMOID.replace("1", "given['one']"),
+    "appended list": f"{NUMPY}given = [[]]\ngiven[0].append(2)\ngiven[0].insert(0, 1)\n"
+    + SIGMOID.replace("1", "given[0][0]"),
+    "change that needs absent data": "seen = []\nseen.append(absent)\n" + inside("seen.append(z)"),
+    "append that changes nothing": f"{NUMPY}np.append(sum(iter(int, 1)), 1)\n{SIGMOID}",
     "renamed import": "from scipy.special import expit as sigmoid\n",
     "submodule": calling("import scipy.special", "scipy.special.expit"),
     "star import": "from numpy import *\n" + SIGMOID.replace("np.", ""),
@@ -156,3 +163,26 @@ def test_an_import_that_does_not_parse_is_shown_as_the_cause(mark):
     part = mark({"a.py": "import\N{NO-BREAK SPACE}numpy as np\n" + SIGMOID})["sigmoid"]
     assert "U+00A0" in part.message
     assert part.place == "a.py:1"
+
+
+WRONG_SQUASH = SQUASH.replace("-z", "z")
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [f"%%writefile curves.py\n{SQUASH}"],
+        [f"%%file /content/curves.py\n{WRONG_SQUASH}", f"%%writefile 'curves.py'\n{SQUASH}"],
+        [f"%%writefile curves.py\n{NUMPY}", f"%%writefile -a curves.py\n{SQUASH[len(NUMPY) :]}"],
+    ],
+)
+def test_a_module_that_a_notebook_writes_can_be_imported(mark, cells):
+    files = {"week/a.ipynb": notebook(*cells, calling("import curves", "curves.squash"))}
+    assert mark(files)["sigmoid"].score == 10
+    assert mark(files | {"week/curves.py": WRONG_SQUASH})["sigmoid"].score == 0
+
+
+def test_a_part_may_be_in_a_module_that_a_notebook_writes(mark):
+    cells = f"%%writefile sigmoid.py\n{NUMPY}{SIGMOID}", f"from sigmoid import sigmoid\n{PREDICT}"
+    part = mark({"a.ipynb": notebook(*cells)})["sigmoid"]
+    assert part.score == 10

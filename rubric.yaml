@@ -28,6 +28,11 @@ defaults:
       num_epochs: ["*epoch*", "*iter*", passes]
       X_new: ["*new*", "*test*", "*query*"]
       num_labels: [k, "n*labels", "*classes"]
+    abbreviations:              # of words in a function's name
+      reg: ["regulari*"]
+    # A function with a loose name, such as `cost`, is the logistic part if it makes one of these
+    # calls, and otherwise the linear one, which has `telltale: false`.
+    telltale_calls: [log, log1p, logaddexp, log_loss, xlogy, exp, expit, "*sigmoid*"]
     python:
       labels: [from 1, from 0]
       standard deviation: [sample, population]
@@ -98,12 +103,14 @@ exercises:
       linearRegCostFunction:
         points: 20
         call: "[J, grad] = linearRegCostFunction(X, y, theta, lambda)"
+        telltale: false
         also_called: [cost, costReg]
         outputs:
           grad: {gradient_of: J, with_respect_to: theta}
       linearGradientDescentReg:
         points: 15
         call: "[theta, J_history] = linearGradientDescentReg(X, y, theta, alpha, lambda, num_iters)"
+        telltale: false
         builds_on: [linearRegCostFunction]
         outputs:
           theta: {share: 2}
@@ -194,10 +201,12 @@ exercises:
       computeCost:
         points: 15
         call: J = computeCost(X, y, theta)
+        telltale: false
         also_called: [computeCostMulti, loss]
       featureNormalize:
         points: 15
         call: "[X_norm, mu, sigma] = featureNormalize(X)"
+        telltale: false
         also_called: [featureNormalise, featureNormalization, normalizeFeatures]
         # The original course hands out a finished featureNormalize beside these.
         handed_out_with: [linearRegCostFunction, polyFeatures, learningCurve, pca, projectData]
@@ -206,6 +215,7 @@ exercises:
       gradientDescent:
         points: 25
         call: "[theta, J_history] = gradientDescent(X, y, theta, alpha, num_iters)"
+        telltale: false
         also_called: [gradientDescentMulti]
         builds_on: [computeCost]
         outputs:
@@ -213,13 +223,16 @@ exercises:
       lms:
         points: 15
         call: theta = lms(X, y, theta, alpha, num_epochs)
+        telltale: false
       normalEqn:
         points: 15
         call: theta = normalEqn(X, y)
+        telltale: false
         also_called: [normalEquation, normalEquations]
       linearClassify:
         points: 15
         call: p = linearClassify(X, y, X_new)
+        telltale: false
         builds_on: [normalEqn]
         outputs:
           p: {labels: true}

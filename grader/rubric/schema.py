@@ -68,6 +68,12 @@ class Accept(Section, frozen=True, kw_only=True):
     synonyms: Annotated[
         dict[str, list[str]], _doc("Other parameter names for an input; `*` is a wildcard.")
     ] = {}
+    abbreviations: Annotated[
+        dict[str, list[str]], _doc("The words in a function's name that a short one stands for.")
+    ] = {}
+    telltale_calls: Annotated[
+        list[str], _doc("Calls that tell apart parts with one loose name; `*` is a wildcard.")
+    ] = []
     python: Annotated[
         dict[str, list[str]], _doc("For each convention of the exercises, the options accepted.")
     ] = {}
@@ -108,6 +114,7 @@ class PartSpec(Section, frozen=True, kw_only=True):
     outputs: Annotated[dict[str, OutputSpec], _doc("Settings by output name.")] = {}
     cases: Annotated[list[LiteralCase], _doc("Cases besides those in `exercise.py`.")] = []
     also_called: Annotated[list[str], _doc("Other names that students give the function.")] = []
+    telltale: Annotated[bool, _doc("Whether right code makes one of the `telltale_calls`.")] = True
     handed_out_with: Annotated[
         list[str],
         _doc("A copy beside one of these functions, away from the other parts, earns nothing."),

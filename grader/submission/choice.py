@@ -1,9 +1,9 @@
 """Which function in an upload is the student's answer to a part. No code is run to decide."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.rubric.model import Course, Exercise, Part
@@ -11,7 +11,7 @@ from grader.rubric.wording import plain
 from grader.submission.arguments import bind, bound, strangeness
 from grader.submission.definitions import Definition, Sources
 from grader.submission.effort import checkpoint
-from grader.submission.names import Lead, NameIndex, is_linear, likeness, part_names
+from grader.submission.names import Lead, NameIndex, likeness, part_names
 from grader.submission.paths import folder, is_renamed, is_set_aside, stem
 
 # What a starter calls while computing nothing.
@@ -19,7 +19,6 @@ _IDLE_CALLS = """size length numel rows columns len shape zeros ones zeros_like 
     astype copy range append concatenate column_stack hstack reshape ravel flatten tuple list
     transpose print format disp fprintf error NotImplementedError"""
 _IDLE = frozenset(map(plain, _IDLE_CALLS.split()))
-_LOGISTIC_CALL = re.compile(r"log(?:1p|addexp|_loss)?|xlogy|exp(?:it)?|.*sigmoid.*", re.IGNORECASE)
 
 
 @dataclass
@@ -76,7 +75,7 @@ class Chooser:
                 if lead.contested and (not each.calls or self._untouched(each)):
                     # A starter or a broken function shows nothing either way.
                     lead = lead._replace(shared=True)
-                elif lead.contested and self._is_logistic(each) == is_linear(self._exercise, part):
+                elif lead.contested and self._is_telltale(each) != part.spec.telltale:
                     continue
                 fitting[each.path, each.position] = each
                 self._note(lead, each, part)
@@ -90,13 +89,14 @@ class Chooser:
                 checkpoint()
                 yield lead, each
 
-    def _is_logistic(self, definition: Definition) -> bool:
-        """It takes a logarithm or a sigmoid, itself or through its helpers."""
+    def _is_telltale(self, definition: Definition) -> bool:
+        """It makes one of the telltale calls, itself or through its helpers."""
+        patterns = [each.lower() for each in self._exercise.accept.telltale_calls]
         waiting, seen = [definition], set[Lead]()
         for each in waiting:
             for name in sorted(each.calls):
                 checkpoint()
-                if _LOGISTIC_CALL.fullmatch(name[:100]):
+                if any(fnmatchcase(name[:100].lower(), pattern) for pattern in patterns):
                     return True
                 leads = set(self._index.named(name))
                 leads = ({lead for lead in leads if lead.path == each.path} or leads) - seen

@@ -5,6 +5,7 @@ import functools
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
+from fnmatch import fnmatchcase
 from typing import NamedTuple
 
 from grader.rubric.model import Course, Exercise, Part
@@ -18,7 +19,6 @@ GRADIENT_NAME = re.compile(
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[a-z]+|[^\W_a-zA-Z]+")
 _FILLER = frozenset({"function", "func", "fun", "fn", "compute", "calculate", "calc", "get", "my"})
 _GLUED_FILLER = re.compile(r"(?<=[a-z])function")
-_REGULARISED = re.compile(r"\Aregulari[sz](?:ed?|ation)\Z")
 _TYPO_LIKENESS = 0.9
 _LONGEST_NAME = 63
 _SHORTEST_WORD = 3
@@ -31,23 +31,18 @@ class Lead(NamedTuple):
     shared: bool = False
     """The name could as well mean something else, such as another part of the course."""
     contested: bool = False
-    """Both a linear and a logistic part go by the name, so the code must tell which it is."""
+    """Parts with and without the telltale calls go by the name, so the code must tell."""
 
 
 @functools.lru_cache(maxsize=4096)
-def _gist(name: str) -> tuple[str, ...]:
+def _gist(name: str, abbreviations: tuple[tuple[str, str], ...]) -> tuple[str, ...]:
     """The same for `costFunctionReg`, `reg_cost` and `get_cost_reg`."""
     split = _WORD.findall(_GLUED_FILLER.sub("", name))
-    words = (_REGULARISED.sub("reg", word.lower()) for word in split)
+    words = (
+        next((short for short, pattern in abbreviations if fnmatchcase(word, pattern)), word)
+        for word in map(str.lower, split)
+    )
     return tuple(sorted(word for word in words if word not in _FILLER)) or (name,)
-
-
-def _gists(part: Part) -> set[tuple[str, ...]]:
-    return {_gist(name) for name in (part.name, *part.spec.also_called)}
-
-
-def is_linear(exercise: Exercise, part: Part) -> bool:
-    return "linear" in f"{exercise.name} {part.name}".lower()
 
 
 def _shortens(short: tuple[str, ...], gist: tuple[str, ...]) -> bool:
@@ -78,6 +73,8 @@ class NameIndex:
         self, names: Mapping[str, Collection[str]], course: Course, exercise: Exercise
     ) -> None:
         self._names, self._course, self._exercise = names, course, exercise
+        listed = exercise.accept.abbreviations.items()
+        self._abbreviations = tuple((short, word) for short, words in listed for word in words)
         self._leads: dict[str, list[Lead]] = defaultdict(list)
         for path, defined in names.items():
             checkpoint()
@@ -104,18 +101,21 @@ class NameIndex:
         own = set(map(plain, self._exercise.parts))
         return [lead for name, leads in self._leads.items() if name not in own for lead in leads]
 
+    def _gists(self, part: Part) -> set[tuple[str, ...]]:
+        return {_gist(name, self._abbreviations) for name in (part.name, *part.spec.also_called)}
+
     def _reworded(self, part: Part) -> Iterator[Lead]:
-        gists, spellings = _gists(part), set(map(plain, part.spec.also_called))
+        gists, spellings = self._gists(part), set(map(plain, part.spec.also_called))
         rivals, opposites = set(), set()
         for exercise in self._course.exercises.values():
             for other in exercise.parts.values():
-                if is_linear(exercise, other) != is_linear(self._exercise, part):
-                    opposites |= _gists(other)
+                if other.spec.telltale != part.spec.telltale:
+                    opposites |= self._gists(other)
                 elif other.name != part.name:
-                    rivals.add(_gist(other.name))
+                    rivals.add(_gist(other.name, self._abbreviations))
         for lead in self._unclaimed:
             checkpoint()
-            gist = _gist(lead.name)
+            gist = _gist(lead.name, self._abbreviations)
             if gist in gists or plain(lead.name) in spellings:
                 yield lead._replace(shared=gist in rivals, contested=gist in opposites)
             elif any(_shortens(gist, each) for each in gists) and gist not in rivals | opposites:

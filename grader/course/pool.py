@@ -3,6 +3,7 @@
 The standard pools give up on every task when one worker dies, and cannot stop a running one.
 """
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -51,7 +52,7 @@ def run_tasks(work: Work[T], count: int, jobs: int) -> Generator[T, None, None]:
     try:
         while waiting or any(worker.tasks for worker in workers.values()):
             while waiting and len(workers) < min(jobs, count):
-                worker = _Worker(work)
+                worker = _Worker(work, _free_core(jobs, workers.values()))
                 workers[worker.pipe] = worker
             # The last tasks are not queued, in case they would wait behind a slow one.
             for in_hand in range(_IN_HAND if len(waiting) > jobs else 1):
@@ -78,8 +79,16 @@ def run_tasks(work: Work[T], count: int, jobs: int) -> Generator[T, None, None]:
         _stop(workers.values())
 
 
+def _free_core(jobs: int, workers: Iterable["_Worker"]) -> int | None:
+    """With a worker for each core, each keeps to one, so its interpreters find a warm cache."""
+    if not hasattr(os, "sched_getaffinity") or jobs != cores():
+        return None
+    return min(os.sched_getaffinity(0) - {worker.core for worker in workers})
+
+
 class _Worker:
-    def __init__(self, work: Work[object]) -> None:
+    def __init__(self, work: Work[object], core: int | None) -> None:
+        self.core = core
         self.tasks: deque[int] = deque()
         self.pipe, theirs = multiprocessing.Pipe()
         # A fork starts warm, and needs no `__main__` guard in the caller's script.
@@ -89,7 +98,7 @@ class _Worker:
             if can_fork
             else multiprocessing.get_context("spawn")
         )
-        self.process = context.Process(target=_serve, args=(work, theirs), daemon=True)
+        self.process = context.Process(target=_serve, args=(work, theirs, core), daemon=True)
         self.process.start()
         theirs.close()
 
@@ -114,8 +123,12 @@ def _stop(workers: Iterable[_Worker]) -> None:
         worker.pipe.close()
 
 
-def _serve(work: Work[object], pipe: Connection) -> None:
+def _serve(work: Work[object], pipe: Connection, core: int | None) -> None:
     signal.signal(signal.SIGTERM, _leave)
+    if core is not None:
+        os.sched_setaffinity(0, {core})
+    # What the parent loaded lives to the end, so the collector need not visit it.
+    gc.freeze()
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
     else:

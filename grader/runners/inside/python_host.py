@@ -1,5 +1,6 @@
 """The Python host and its children. Only children read requests, so the host holds no work."""
 
+import ctypes
 import gc
 import marshal
 import os
@@ -33,9 +34,13 @@ def main(folder: str, mode: str) -> None:
         _serve(folder, forked=False)
     os.close(lifeline)
     _warm_up()
+    # `os.fork` runs hooks that cost half a millisecond, and only a host with threads needs them.
+    fork = ctypes.PyDLL(None).fork
     go = os.open(f"{folder}/go", os.O_RDONLY)
     while os.read(go, 1):
-        child = os.fork()
+        child = fork()
+        if child < 0:
+            return
         if child == 0:
             try:
                 os.close(go)
@@ -49,7 +54,8 @@ def _warm_up() -> None:
     """Pay once, for all children, for the imports and buffers that most solutions need."""
     import scipy.optimize
 
-    for method in ("BFGS", "CG", "TNC", "L-BFGS-B"):
+    # Repeated, so that the interpreter has specialised this code before it is shared.
+    for method in ("BFGS", "CG", "TNC", "L-BFGS-B") * 8:
         scipy.optimize.minimize(lambda x: (x @ x, 2 * x), np.ones(2), jac=True, method=method)
     np.linalg.pinv(np.eye(128) @ np.eye(128))
     np.unique(np.ones(2))

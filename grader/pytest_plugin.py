@@ -5,7 +5,7 @@ only once it is asked to grade.
 """
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -64,6 +64,12 @@ class Work(pytest.File):
         self.source = source
 
     def collect(self) -> list["PartTest"]:
+        from grader.runners import head_start
+
+        hosts = ExitStack()
+        self.config.add_cleanup(hosts.close)
+        self.spare = hosts.enter_context(head_start(self.source))
+
         from grader.cli import options
         from grader.rubric import load_course
 
@@ -77,6 +83,7 @@ class Work(pytest.File):
         from grader.engine import Grader
 
         with _as_plain_error(), Grader(self.course) as grader:
+            grader.take_over(self.spare)
             self.result = grader.check(self.source, self.exercise.name)
 
 

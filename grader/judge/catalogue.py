@@ -3,7 +3,7 @@
 import numpy as np
 
 from grader.author import ANY
-from grader.judge.compare import align, compare, within
+from grader.judge.compare import align, allowance, compare, within
 from grader.judge.faults import Finding
 from grader.judge.outcome import Outcome, Row
 from grader.rubric.key import Array, MistakeKey, Property
@@ -19,6 +19,8 @@ def find_mistake(outcome: Outcome) -> Finding | None:
         pairs = [
             pair for pair in zip(outcome.rows, mistake.outputs, strict=True) if pair[0].case.weight
         ]
+        if not all(_matches(outcome.part, mistake, *pair) for pair in pairs):
+            continue
         # Code can fail everywhere for any number of reasons, so that alone shows nothing.
         # Nor do arbitrary numbers, unless their shape is wrong.
         is_telling = any(
@@ -26,7 +28,7 @@ def find_mistake(outcome: Outcome) -> Finding | None:
             for row, outputs in pairs
             for wrong, right in zip(outputs or (), row.case.expected, strict=False)
         )
-        if is_telling and all(_matches(outcome.part, mistake, *pair) for pair in pairs):
+        if is_telling:
             return Finding(mistake.id, mistake.hint)
     return None
 
@@ -57,6 +59,11 @@ def _equal(
     got = None if isinstance(value, str) else align(value, wrong)
     if got is None:
         return False
+    if got.size and not (judged_by or up_to_factor or output.labels):
+        # Nearly every mistake is ruled out by its first number, in a tenth of the time.
+        first = wrong.item(0)
+        if first != ANY and abs(got.item(0) - first) > allowance(first, output):
+            return False
     with np.errstate(all="ignore"):
         undefined = ~np.isfinite(wrong)
         known = (wrong != ANY) & ~undefined

@@ -62,7 +62,7 @@ def _equal(
     if got.size and not (judged_by or up_to_factor or output.labels):
         # Nearly every mistake is ruled out by its first number, in a tenth of the time.
         first = wrong.item(0)
-        if first != ANY and abs(got.item(0) - first) > allowance(first, output):
+        if first != ANY and abs(got.item(0) - first) > allowance(np.asarray(first), output):
             return False
     with np.errstate(all="ignore"):
         undefined = ~np.isfinite(wrong)

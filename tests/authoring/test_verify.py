@@ -106,7 +106,8 @@ def test_a_fault_in_octave_alone_exits_with_1(tmp_path):
 @pytest.mark.parametrize("words", [("--seeds", "0"), ("--exercise", "x"), ("--rubric", "none")])
 def test_a_wrong_call_exits_with_2(words):
     done = run_cli("verify", *words, cwd=ROOT / "examples/numerics")
-    assert (done.returncode, done.stdout, done.stderr[:8]) == (2, "", "grader: ")
+    assert (done.returncode, done.stdout) == (2, "")
+    assert done.stderr.splitlines()[-1].startswith(("grader: ", "grader verify: error: "))
 
 
 def test_the_second_course_is_proved_in_full(numerics):

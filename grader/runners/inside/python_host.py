@@ -55,7 +55,7 @@ def _warm_up() -> None:
     import scipy.optimize
 
     # Repeated, so that the interpreter has specialised this code before it is shared.
-    for method in ("BFGS", "CG", "TNC", "L-BFGS-B") * 8:
+    for method in ("BFGS", "CG", "TNC", "L-BFGS-B") * 3:
         scipy.optimize.minimize(lambda x: (x @ x, 2 * x), np.ones(2), jac=True, method=method)
     np.linalg.pinv(np.eye(128) @ np.eye(128))
     np.unique(np.ones(2))

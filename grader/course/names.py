@@ -22,12 +22,12 @@ def id_key(text: str) -> str:
 
 
 def name_key(text: str) -> str:
-    """One spelling for `O'Neil, Zoë`, `Zoë O'Neil` and `zoe_oneil`."""
+    """One spelling whatever the order of the words, their accents and their punctuation."""
     return " ".join(sorted(_words(text))).strip()
 
 
 def run_together(text: str) -> set[str]:
-    """The keys that a name may have without spaces. Canvas writes Jane Doe as doejane."""
+    """The keys that a name may have without spaces. Canvas writes First Last as lastfirst."""
     words = _words(text)
     return {"".join(words[start:] + words[:start]) for start in range(len(words))}
 

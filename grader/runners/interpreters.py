@@ -99,10 +99,10 @@ def find_octave() -> Path | None:
 
 class Octave:
     name = "Octave"
-    _SILENT = """pause pkg more clc drawnow figure clf cla close hold grid box axis axes gca gcf
-        subplot plot plot3 line scatter scatter3 semilogx semilogy loglog contour contourf surf mesh
-        bar stem stairs image imagesc imshow colormap colorbar xlabel ylabel zlabel xlim ylim
-        title legend text set view print saveas waitbar waitforbuttonpress"""
+    _SILENT = """pause pkg cd chdir more clc drawnow figure clf cla close hold grid box axis axes
+        gca gcf subplot plot plot3 line scatter scatter3 semilogx semilogy loglog contour contourf
+        surf mesh bar stem stairs image imagesc imshow colormap colorbar xlabel ylabel zlabel xlim
+        ylim title legend text set view print saveas waitbar waitforbuttonpress"""
     _REFUSED = (
         ("input keyboard kbhit yes_or_no menu ginput", "the code waits for typed input"),
         ("exit quit", "SystemExit"),

@@ -93,6 +93,12 @@ def test_costs_nothing(grader, language, line):
     assert len(result.to_json()) < 30_000
 
 
+def test_octave_finds_a_helper_after_cd(grader):
+    files = with_line("octave", "cd ..; cd('/'); theta = same(theta);")
+    files["same.m"] = b"function x = same(x)\nend\n"
+    assert grader.check(files).full_marks
+
+
 def test_clear_all_in_a_script_costs_nothing(grader):
     script = "clear all; close all; clc\n" + "\n".join(model_files("octave").values())
     assert grader.check({"ex2.m": script.encode()}).full_marks

@@ -40,7 +40,7 @@ function grader_prepare(folder)
   warning('off', 'Octave:shadowed-function');
   warning('off', 'backtrace');
   addpath([folder '/stubs']);
-  cd([folder '/work']);
+  builtin('cd', [folder '/work']);
   max_recursion_depth(256);
   missing_function_hook('');  % It calls `pkg`, a stub here, and fails without naming the function.
   crash_dumps_octave_core(false);
@@ -84,7 +84,7 @@ function grader_serve(folder, forked)
         words = grader_describe(failure, work);
       end
       if ~strcmp(pwd(), work)
-        cd(work);
+        builtin('cd', work);
       end
       grader_send(folder, words);
     end

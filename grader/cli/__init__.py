@@ -1,6 +1,8 @@
 """The `grader` command. Each sub-command is a module with `add_arguments` and `run`."""
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import os
@@ -29,6 +31,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
     # The arrays are tiny, so a pool of BLAS threads only slows start-up.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and syntax trees make many objects and few cycles, so collect seldom, and not at exit.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")

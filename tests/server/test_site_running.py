@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 import sqlite3
 import stat
 import subprocess
@@ -20,6 +19,7 @@ from server.running import Server, Visitor, clients, eventually, hand_in, score,
 from support import run_cli, write_files
 
 from grader.client.site import NoAnswer
+from grader.runners import find_octave
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,7 @@ def test_submit_remembers_the_site_and_works_at_the_octave_prompt(running, tmp_p
     env["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     (folder / "predict.m").write_text("function p = predict(theta, X)\n  p = 7 * X(:, 1);\nend\n")
     prompt = subprocess.run(
-        [shutil.which("octave-cli"), "--norc", "--eval", "printf('status %d', submit())"],
+        [find_octave(), "--norc", "--eval", "printf('status %d', submit())"],
         cwd=folder,
         env=os.environ | env,
         capture_output=True,

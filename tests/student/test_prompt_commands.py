@@ -1,7 +1,6 @@
 """`check` and `submit` in real Octave, against a stand-in program that records its words."""
 
 import os
-import shutil
 import subprocess
 import sysconfig
 
@@ -9,8 +8,9 @@ import pytest
 from support import write_files
 
 from grader.engine.start import start
+from grader.runners import find_octave
 
-OCTAVE = os.environ.get("GRADER_OCTAVE") or shutil.which("octave-cli")
+OCTAVE = find_octave()
 RECORDER = '#!/bin/sh\nprintf "%s\\0" "$PWD" "$@" > words\nexit 1\n'
 
 

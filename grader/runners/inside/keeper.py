@@ -3,6 +3,7 @@
 Importing oct2py starts a session and changes signal handlers, so it gets a process of its own.
 """
 
+import gc
 import os
 import shutil
 import sys
@@ -22,6 +23,7 @@ def main(folder: str, mode: str) -> None:
     threading.Thread(target=leave_with_grader, args=[folder], daemon=True).start()
     # The session starts in this folder, and so finds the driver and our `_pyeval.m`.
     os.chdir(Path(__file__).parent)
+    gc.disable()  # This process only imports, and then waits.
     import oct2py
 
     def wait_and_leave(session: Any) -> NoReturn:

@@ -52,6 +52,7 @@ def main(folder: str, mode: str) -> None:
 
 def _warm_up() -> None:
     """Pay once, for all children, for the imports and buffers that most solutions need."""
+    gc.disable()  # Importing makes much that lasts, and little to collect.
     import scipy.optimize
 
     # Repeated, so that the interpreter has specialised this code before it is shared.
@@ -61,6 +62,7 @@ def _warm_up() -> None:
     np.unique(np.ones(2))
     # Frozen objects are never visited by the collector, so their pages stay shared.
     gc.freeze()
+    gc.enable()
 
 
 def _serve(folder: str, forked: bool) -> NoReturn:

@@ -63,6 +63,13 @@ def strict(tmp_path_factory):
         yield grader
 
 
+@pytest.fixture(scope="module")
+def patient(tmp_path_factory):
+    """With time enough that a slow crash is not taken for an endless loop."""
+    with Grader(tight_course(tmp_path_factory.mktemp("course"), cpu_seconds=20)) as grader:
+        yield grader
+
+
 def children_of_hosts(grader):
     hosts = [runner._host._host_pid for runner in grader._runners.values()]
     children = (child for host in hosts for child in psutil.Process(host).children())
@@ -77,13 +84,14 @@ def is_alive(process):
 
 
 @pytest.mark.parametrize(("language", "line", "status", "words"), COSTLY)
-def test_costs_only_its_own_part(strict, language, line, status, words):
-    result = strict.grade(with_line(language, line), seed=1)
+def test_costs_only_its_own_part(strict, patient, language, line, status, words):
+    grader = strict if status == "timeout" else patient
+    result = grader.grade(with_line(language, line), seed=1)
     expected = dict.fromkeys(statuses(result), "passed") | {"predict": status}
     assert statuses(result) == expected
     assert parts(result)["predict"].score == 0
     assert words in parts(result)["predict"].message
-    assert children_of_hosts(strict) == []
+    assert children_of_hosts(grader) == []
 
 
 @pytest.mark.parametrize(("language", "line"), HARMLESS)

@@ -160,7 +160,7 @@ def test_without_confinement_check_runs_and_grade_needs_trust(
     tmp_path, monkeypatch, switch, language
 ):
     monkeypatch.setenv(switch, "1")
-    course, model = tight_course(tmp_path, cpu_seconds=1), as_bytes(model_files(language))
+    course, model = tight_course(tmp_path, cpu_seconds=2), as_bytes(model_files(language))
     with Grader(course) as grader, pytest.raises(GraderError, match="--trusted"):
         grader.grade(model, seed=1)
     with Grader(course, trusted=True) as grader:

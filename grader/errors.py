@@ -12,6 +12,11 @@ class RubricError(GraderError):
 class UploadError(GraderError):
     """A student's upload cannot be read, or is past a limit."""
 
+    @property
+    def our_fault(self) -> bool:
+        """Permissions and bad disks are on the grader's side."""
+        return isinstance(self.__cause__, OSError)
+
 
 class RunnerError(GraderError):
     """Student code could not be run, through no fault of its own."""

@@ -92,8 +92,7 @@ class Marker:
         try:
             upload = self._download.upload(task.submission.files)
         except UploadError as error:
-            if isinstance(error.__cause__, OSError):
-                # Permissions and bad disks are on the instructor's side.
+            if error.our_fault:
                 return self._fail(task, str(error))
             result = refused_result(self._exercise, student, str(error), our_fault=False)
             return self._settle(task, result, self._stamp(f"refused: {error}"), timing)

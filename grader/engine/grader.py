@@ -133,7 +133,7 @@ class Grader:
         try:
             upload = source if isinstance(source, Upload) else read_upload(source)
         except UploadError as error:
-            return refused_result(exercise, student, str(error), our_fault=False, draw=draw)
+            return refused_result(exercise, student, str(error), error.our_fault, draw)
         for attempt in range(_ATTEMPTS):
             try:
                 marking = Marking(self.course, exercise, upload, seed, self._runner)
@@ -142,7 +142,7 @@ class Grader:
                     runner.end_child()
             except UploadError as error:
                 self.close()
-                return refused_result(exercise, student, str(error), our_fault=False, draw=draw)
+                return refused_result(exercise, student, str(error), error.our_fault, draw)
             except BaseException as error:
                 # A child may be left in any state, and the next submission must not meet it.
                 self.close()

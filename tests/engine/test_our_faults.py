@@ -191,3 +191,10 @@ def test_doctors_attempts_get_through_when_nothing_confines_them(monkeypatch):
     monkeypatch.setattr(doctor, "Sandbox", lambda _, real=doctor.Sandbox: real(False))
     failed = [each.text for each in doctor.examine() if each.state == "FAIL"]
     assert len(failed) == 9  # All but the environment, which is never passed on.
+
+
+def test_a_file_that_cannot_be_read_is_not_a_zero(grader, tmp_path):
+    result = grader.grade({"sigmoid.py": tmp_path / "gone.py"}, seed=1)
+    assert result.score is None
+    assert "gone.py cannot be read" in result.problem
+    assert grader.grade({"notes.txt": b"no code"}, seed=1).score == 0
